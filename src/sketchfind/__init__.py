@@ -1,0 +1,1 @@
+"""Draw what you remember of a picture, and find it among yours."""

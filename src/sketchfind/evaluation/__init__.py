@@ -1,0 +1,1 @@
+"""Judges methods against known answers."""

@@ -1,0 +1,1 @@
+"""Turns folders into stored features."""

@@ -1,0 +1,1 @@
+"""Turns drawings of any kind into one `Sketch`."""

@@ -1,0 +1,57 @@
+"""The one form in which every matcher receives a drawing."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from sketchfind.arrays import Array
+from sketchfind.errors import InputError
+from sketchfind.ink.thinning import thin
+
+SIDE = 400
+"""Sketches and edge maps are squashed to this square, as in the paper."""
+
+_SPECK = 3  # pixels of centre line below which a mark is dust
+
+
+@dataclass(frozen=True, eq=False)
+class Sketch:
+    """A drawing on a SIDE x SIDE grid. Each array covers the whole canvas."""
+
+    lines: Array
+    """Boolean: the strokes, one pixel wide."""
+    aspect: float = 1.0
+    """The canvas's width over its height."""
+    empty: Array | None = None
+    """Boolean: where the user says that nothing was."""
+    focus: Array | None = None
+    """Boolean: the regions of interest, which count more than the rest."""
+    paint: Array | None = None
+    """RGBA bytes: remembered colours. Transparent areas are unknown."""
+
+    def __post_init__(self) -> None:
+        if not self.lines.any() and self.paint is None:
+            raise InputError("the sketch is blank: draw at least one line")
+
+
+def centre_lines(ink: Array) -> Array:
+    """Squash a boolean picture of strokes, of any size and pen width, to clean `Sketch.lines`."""
+    lines = thin(_squash(ink))
+    _, marks = cv2.connectedComponents(lines.view(np.uint8), ltype=cv2.CV_16U)
+    inked = marks[lines]
+    lines[lines] = np.bincount(inked)[inked] >= _SPECK
+    return lines
+
+
+def _squash(ink: Array) -> Array:
+    if ink.shape == (SIDE, SIDE):
+        return ink
+    shrink = max(ink.shape) / SIDE
+    cover = cv2.resize(
+        ink.astype(np.uint8) * 255,
+        (SIDE, SIDE),
+        interpolation=cv2.INTER_AREA if shrink > 1 else cv2.INTER_LINEAR,
+    )
+    # A hairline covers 1/shrink of a shrunken pixel, and must survive.
+    return np.asarray(cover > 100 / max(shrink, 1))

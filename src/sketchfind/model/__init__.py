@@ -1,0 +1,1 @@
+"""Turns downloaded weights into a running network."""

@@ -1,0 +1,1 @@
+"""The index on disk: catalogue, feature columns and thumbnails."""
