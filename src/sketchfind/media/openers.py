@@ -1,0 +1,57 @@
+"""Opens a file with the one Pillow plugin for its format, so that no other decoder ever sees it."""
+
+import io
+from importlib import import_module
+
+from PIL import Image
+
+from sketchfind.media.boxes import boxes
+from sketchfind.media.decoding import check_pixels
+from sketchfind.media.formats import require_extra
+
+# Pillow would import all of its plugins to find one of these.
+_LATE_PLUGINS = {"AVIF": "Avif", "JPEG2000": "Jpeg2K", "TIFF": "Tiff", "WEBP": "WebP"}
+_JXL_RATIOS = (1, 12 / 10, 4 / 3, 3 / 2, 16 / 9, 5 / 4, 2)
+
+
+def open_image(data: bytes, kind: str) -> Image.Image:
+    """`kind` is a name from `identify`. Only JPEG XL decodes its pixels this early."""
+    if kind == "HEIF":
+        require_extra("heic")
+        from pillow_heif import HeifImageFile
+
+        image: Image.Image = HeifImageFile(io.BytesIO(data))  # without registering it for the host program
+        return image
+    if kind == "JXL":
+        require_extra("jxl")
+        check_pixels(*_jxl_size(data))
+        import_module("pillow_jxl")
+    elif kind in _LATE_PLUGINS:
+        import_module(f"PIL.{_LATE_PLUGINS[kind]}ImagePlugin")
+    return Image.open(io.BytesIO(data), formats=[kind])
+
+
+def _jxl_size(data: bytes) -> tuple[int, int]:
+    """Read the codestream's size header, because the plugin tells the size only after decoding."""
+    start = data[:16]
+    if not data.startswith(b"\xff\x0a"):
+        parts = (
+            content[4:20] if kind == b"jxlp" else content[:16]
+            for kind, content in boxes(data)
+            if kind in (b"jxlc", b"jxlp")
+        )
+        start = b"".join(parts)[:16]
+    bits = int.from_bytes(start[2:], "little")
+
+    def take(count: int) -> int:
+        nonlocal bits
+        bits, value = divmod(bits, 1 << count)
+        return value
+
+    def take_side() -> int:
+        return 8 * (take(5) + 1) if in_eights else take((9, 13, 18, 30)[take(2)]) + 1
+
+    in_eights = take(1)
+    height = take_side()
+    ratio = take(3)
+    return int(height * _JXL_RATIOS[ratio - 1]) if ratio else take_side(), height
