@@ -16,7 +16,6 @@ _HIERARCHY_SEPARATORS = {
 _DATES = (
     "{http://ns.adobe.com/exif/1.0/}DateTimeOriginal",
     "{http://ns.adobe.com/photoshop/1.0/}DateCreated",
-    "{http://ns.adobe.com/xap/1.0/}CreateDate",
 )
 
 
