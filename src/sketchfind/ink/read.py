@@ -1,37 +1,135 @@
 """Reads a sketch from a file of any accepted kind, told by its content."""
 
-import io
+import codecs
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
 from PIL import Image
+from pydantic import ValidationError
 
 from sketchfind.arrays import Array
-from sketchfind.errors import InputError, UnreadableFile
+from sketchfind.errors import InputError, MissingExtra, UnreadableFile
 from sketchfind.ink.drawing import Drawing
-from sketchfind.ink.sketch import Sketch, centre_lines
+from sketchfind.ink.raster import read_digital, read_pixels, white_strokes_darkened
+from sketchfind.ink.sketch import Sketch
+from sketchfind.ink.tracing import to_drawing
+from sketchfind.media.decoding import check_pixels, decoding
+from sketchfind.media.openers import open_image
+from sketchfind.media.pictures import as_srgb, read_pictures
+from sketchfind.media.signatures import identify
+from sketchfind.media.srgb import from_array
 
 SketchSource: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | Array | Drawing | Sketch
 
+MAX_BYTES = 100 * 2**20
+MAX_TEXT_BYTES = 32 * 2**20
+
+_DECODED_AREA = 3_200_000  # a 12-megapixel JPEG decodes straight to this, at half its size
+_MAY_BE_TRANSPARENT = ("PNG", "WEBP", "GIF", "TIFF", "AVIF")
+
 
 def read_sketch(source: SketchSource) -> Sketch:
-    """The sketch in a file, a file's bytes, a picture or a drawing."""
-    if isinstance(source, Sketch):
+    """The sketch in a file, a file's bytes, a picture in memory or a drawing.
+
+    Files may be stroke JSON, SVG, InkML or pictures. Raises `InputError`, with the file's name if it has one.
+    """
+    with _naming(source):
+        content = _read(source)
+        return content.to_sketch() if isinstance(content, Drawing) else content
+
+
+def read_drawing(source: SketchSource) -> Drawing:
+    """The same as editable strokes. Stroke JSON and InkML keep their own, and the rest is traced."""
+    with _naming(source):
+        content = _read(source)
+        return content if isinstance(content, Drawing) else to_drawing(content)
+
+
+@contextmanager
+def _naming(source: SketchSource) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        name = f"{os.fspath(source)}: " if isinstance(source, str | os.PathLike) else ""
+        kind = UnreadableFile if isinstance(error, MissingExtra) else type(error)
+        raise kind(" ".join(f"{name}{error}".splitlines())) from error
+
+
+def _read(source: SketchSource) -> Sketch | Drawing:
+    if isinstance(source, Sketch | Drawing):
         return source
-    if isinstance(source, Drawing):
-        return source.to_sketch()
+    if isinstance(source, bytes):
+        return _read_bytes(source)
     if isinstance(source, np.ndarray):
-        source = Image.fromarray(source)
-    if not isinstance(source, Image.Image):
-        try:
-            data = source if isinstance(source, bytes) else Path(source).read_bytes()
-            if data.lstrip().startswith(b"{"):
-                return Drawing.model_validate_json(data).to_sketch()
-            source = Image.open(io.BytesIO(data))
-        except InputError:
-            raise
-        except (OSError, ValueError) as error:
-            raise UnreadableFile("the sketch cannot be read") from error
-    return Sketch(centre_lines(np.asarray(source.convert("L")) < 128), source.width / source.height)
+        return read_pixels(_rgb(from_array(source)))
+    if isinstance(source, Image.Image):
+        return read_pixels(_rgb(source))
+    try:
+        with Path(source).open("rb") as stream:
+            data = stream.read(MAX_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise UnreadableFile(getattr(error, "strerror", None) or str(error)) from None
+    return _read_bytes(data, Path(source).name)
+
+
+def _read_bytes(data: bytes, name: str = "") -> Sketch | Drawing:
+    _check_size(data, MAX_BYTES)
+    if identify(data, name):
+        return read_pixels(_decode(data, name))
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = data[: MAX_TEXT_BYTES + 1].decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace").lstrip()
+    if not text.startswith(("{", "<")):
+        raise UnreadableFile("not a picture, SVG, InkML or stroke JSON" if text else "the file is empty")
+    _check_size(data, MAX_TEXT_BYTES)
+    return _read_json(text) if text.startswith("{") else _read_xml(data.lstrip())
+
+
+def _check_size(data: bytes, limit: int) -> None:
+    if len(data) > limit:
+        raise UnreadableFile(f"larger than the limit of {limit // 2**20} MiB")
+
+
+def _read_json(text: str) -> Drawing:
+    try:
+        return Drawing.model_validate_json(text)
+    except ValidationError as error:
+        first = error.errors(include_input=False)[0]
+        place = ".".join(map(str, first["loc"]))
+        raise UnreadableFile(f"malformed stroke JSON ({place}{': ' * bool(place)}{first['msg']})") from None
+
+
+def _read_xml(data: bytes) -> Sketch | Drawing:
+    from sketchfind.ink.inkml import read_inkml
+    from sketchfind.ink.safe_xml import parse_xml
+    from sketchfind.ink.svg import render_svg
+
+    root = parse_xml(data)
+    if root.tag == "svg":
+        return read_digital(_rgb(render_svg(root)))
+    if root.tag == "ink":
+        return read_inkml(root)
+    raise UnreadableFile("XML that is neither SVG nor InkML")
+
+
+def _decode(data: bytes, name: str) -> Array:
+    """The RGB pixels of a picture file."""
+    kind = identify(data, name)
+    if kind in _MAY_BE_TRANSPARENT:
+        with decoding():
+            image = open_image(data, kind)
+            if image.has_transparency_data:  # `read_pictures` would lose white strokes
+                return _rgb(image)
+    return np.asarray(next(read_pictures(data, name, area=_DECODED_AREA)).image)
+
+
+def _rgb(image: Image.Image) -> Array:
+    """The RGB pixels of a picture in memory, with its transparency on white."""
+    with decoding():
+        check_pixels(*image.size)
+        if not image.width * image.height:
+            raise UnreadableFile("the picture has no pixels")
+        return np.asarray(as_srgb(white_strokes_darkened(image) or image))

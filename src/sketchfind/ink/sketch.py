@@ -29,6 +29,8 @@ class Sketch:
     """Boolean: the regions of interest, which count more than the rest."""
     paint: Array | None = None
     """RGBA bytes: remembered colours. Transparent areas are unknown."""
+    ticked: frozenset[str] = frozenset()
+    """The names of the search options that were ticked on a printed sheet."""
 
     def __post_init__(self) -> None:
         if not self.lines.any() and self.paint is None:

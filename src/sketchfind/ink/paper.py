@@ -1,0 +1,111 @@
+"""Cleans a photo or scan of a drawing: evens the light, and drops the desk, the grain and the ruling."""
+
+import cv2
+import numpy as np
+
+from sketchfind.arrays import Array
+from sketchfind.ink import masks
+from sketchfind.ink.ruling import find_ruling
+
+_SURVEY_SIDE = 200  # pixels at which the page is told from the desk and from paint
+_WIDEST_LINE = 0.03  # of the long side: wider darkness is a shadow or an area
+_DEEPEST_SHADOW = 0.38  # of the paper's brightness
+_STRONGEST_TINT = 0.25  # by which a shadow's colour can differ from the paper's
+_FAINTEST_LINE = 16  # darkness, of 255
+_DUST = 0.008  # of the long side
+
+
+def clean_paper(rgb: Array, *, framed: bool = False) -> Array:
+    """The drawing as if made on a screen: black lines and coloured areas on pure white.
+
+    `framed` says that the picture is the canvas and nothing else: unruled paper with no desk around it.
+    """
+    if not framed and _is_light_on_dark(rgb):
+        rgb = ~rgb
+    ground = _without_lines(rgb)
+    survey = masks.shrink(ground, _SURVEY_SIDE)
+    bare = _bare_paper(survey)
+    outside = np.zeros_like(bare) if framed else masks.connected_to(~bare, masks.rim(bare.shape, 1))
+    page = _enlarge(~masks.grow(outside & ~_hull(bare), 2), rgb)
+    filled = ~bare & ~outside
+
+    darkness = cv2.GaussianBlur(masks.brightest(~_lit_evenly(rgb, ground)), (3, 3), 0)
+    left, top, width, height = cv2.boundingRect(page.view(np.uint8))
+    if not width:
+        return np.full_like(rgb, 255)
+    crop = np.s_[top : top + height, left : left + width]
+    ink = _ink(darkness[crop], page[crop], may_be_ruled=not framed)
+    clean = cv2.cvtColor((~ink).view(np.uint8) * 255, cv2.COLOR_GRAY2RGB)
+    if filled.any():
+        light = cv2.resize(masks.spread(survey, ~masks.grow(~bare, 1)), rgb.shape[1::-1])
+        colours = _lit_evenly(cv2.medianBlur(rgb, 3), light)
+        area = _enlarge(masks.grow(filled, 1), rgb) & (masks.brightest(~colours) > 255 * _STRONGEST_TINT / 2)
+        clean[area[crop]] = colours[crop][area[crop]]
+    return clean
+
+
+def _lit_evenly(rgb: Array, paper: Array) -> Array:
+    """The picture under a light that turns the colours in `paper` white."""
+    return cv2.divide(rgb, paper | 1, scale=255)  # odd, so never zero
+
+
+def _is_light_on_dark(rgb: Array) -> bool:
+    """Whether the marks are brighter than their surroundings, as chalk is."""
+    grey = masks.shrink(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), 400)
+    relief = grey.astype(np.float32) - cv2.medianBlur(grey, 15)
+    return bool(np.median(grey) < 128 and (relief * relief * relief).sum() > 0)
+
+
+def _without_lines(rgb: Array) -> Array:
+    """The picture with its lines filled in. Unlike a blur, a closing keeps the edge of a shadow sharp."""
+    reach = max(round(_WIDEST_LINE * max(rgb.shape)), 3)
+    # Without the padding, a strip of desk along the edge would count as a line.
+    padded = cv2.copyMakeBorder(cv2.blur(rgb, (3, 3)), reach, reach, reach, reach, cv2.BORDER_REPLICATE)
+    return cv2.morphologyEx(padded, cv2.MORPH_CLOSE, masks.square(reach))[reach:-reach, reach:-reach]
+
+
+def _bare_paper(survey: Array) -> Array:
+    """Where the picture has the paper's colour, in light or in shadow."""
+    height, width = survey.shape[:2]
+    middle = survey[height // 8 : height - height // 8, width // 8 : width - width // 8].reshape(-1, 3)
+    brightness = middle.sum(axis=1)
+    paper = np.median(middle[brightness >= np.percentile(brightness, 80)], axis=0)
+    relative = (survey + 1.0) / (paper + 1)
+    highest, lowest = relative.max(axis=2), relative.min(axis=2)
+    return np.asarray((highest > _DEEPEST_SHADOW) & (lowest > (1 - _STRONGEST_TINT) * highest))
+
+
+def _hull(bare: Array) -> Array:
+    """The page: the convex outline of the largest stretch of paper."""
+    hull = np.zeros(bare.shape, np.uint8)
+    outlines, _ = cv2.findContours(bare.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    if outlines:
+        cv2.fillConvexPoly(hull, cv2.convexHull(max(outlines, key=cv2.contourArea)), 1)
+    return hull.view(bool)
+
+
+def _enlarge(mask: Array, like: Array) -> Array:
+    return cv2.resize(mask.view(np.uint8), like.shape[1::-1], interpolation=cv2.INTER_NEAREST).view(bool)
+
+
+def _ink(darkness: Array, page: Array, *, may_be_ruled: bool) -> Array:
+    """The strokes, given by how much each pixel is darker than the paper around it (0 to 255)."""
+    low, typical = np.percentile(darkness[page][::7], [16, 50])
+    grain = max(float(typical - low), 1)
+    darkness = (darkness - np.minimum(darkness, int(typical))) * page
+    ruling = find_ruling(darkness, page, grain) if may_be_ruled else None
+    if ruling is not None:
+        darkness = darkness * (darkness > ruling)
+
+    floor = max(4 * grain, _FAINTEST_LINE)
+    peak = cv2.dilate(darkness, masks.square(5))
+    strokes = (darkness > floor) & (darkness > peak >> 1)
+    if not strokes.any():
+        return np.asarray(strokes)
+    # A faint stretch counts if it continues a firm one. Alone it is a smudge, or shows through the page.
+    firm = max(1.5 * floor, 0.35 * float(np.percentile(darkness[strokes], 90)))
+    ink = masks.connected_to(strokes, darkness > firm)
+    if ruling is not None:  # mend the strokes that crossed a rule
+        mended = cv2.morphologyEx(ink.view(np.uint8), cv2.MORPH_CLOSE, masks.square(5)).view(bool)
+        ink |= mended & (ruling > 0)
+    return masks.without_specks(ink, _DUST * max(ink.shape))

@@ -1,0 +1,86 @@
+"""Finds the printed sheet in a photo, and reads its frame and tick boxes."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from sketchfind.arrays import Array
+from sketchfind.errors import InputError
+from sketchfind.ink.marks import read_marks
+from sketchfind.ink.paper import clean_paper
+from sketchfind.ink.sheet_layout import LAYOUTS, MARKER_CODES, Box, Layout
+from sketchfind.ink.sketch import Sketch
+
+_PIXELS_PER_MM = 4
+_MIN_SIDE = 400  # pixels below which the markers' cells blur together
+_MAX_MISFIT = 3  # mm between a marker's corner and its place in the layout
+_TICK_INSET = 1.2  # mm that keep a box's own outline out of the count
+_TICK_SHADE = 0.8  # of the paper's brightness
+_TICK_SHARE = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class SheetPhoto:
+    rgb: Array
+    layout: Layout
+    to_page: Array
+    """The homography from the photo's pixels to the layout's millimetres."""
+
+    def read(self) -> Sketch:
+        frame = self.layout.frame
+        sketch = read_marks(clean_paper(self._straighten(frame), framed=True), frame.width / frame.height)
+        ticked = frozenset(name for name, box in self.layout.tick_boxes.items() if self._is_ticked(box))
+        return replace(sketch, ticked=ticked)
+
+    def _is_ticked(self, box: Box) -> bool:
+        # The dimmer part of the surroundings stands for the paper, so that a shadow's edge is no tick.
+        around = self._straighten(box.grown(1.5)).min(axis=2)
+        paper = np.percentile(np.concatenate([around[0], around[-1], around[:, 0], around[:, -1]]), 15)
+        inside = self._straighten(box.grown(-_TICK_INSET)).min(axis=2)
+        return bool((inside < _TICK_SHADE * paper).mean() > _TICK_SHARE)
+
+    def _straighten(self, box: Box) -> Array:
+        """The RGB picture of one part of the page, seen from above."""
+        zoom = _PIXELS_PER_MM
+        to_box = np.array([[zoom, 0, -zoom * box.left - 0.5], [0, zoom, -zoom * box.top - 0.5], [0, 0, 1]])
+        size = round(box.width * zoom), round(box.height * zoom)
+        return cv2.warpPerspective(self.rgb, to_box @ self.to_page, size, borderMode=cv2.BORDER_REPLICATE)
+
+
+def may_show_markers(rgb: Array) -> bool:
+    """A quick test for pictures on pure white: whether three of their corners hold a dense dark patch."""
+    if max(rgb.shape) < _MIN_SIDE:
+        return False
+    sample = cv2.resize(rgb, (192, 192), interpolation=cv2.INTER_NEAREST)[..., 1]
+    dark = cv2.blur(sample, (7, 7)) < 110
+    return int(dark.reshape(3, 64, 3, 64).any(axis=(1, 3))[::2, ::2].sum()) >= 3
+
+
+def find_sheet(rgb: Array) -> SheetPhoto | None:
+    """The sheet that an RGB picture shows, if any. Three of its four markers are enough."""
+    found = _find_markers(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY))
+    layout = max(LAYOUTS, key=lambda layout: len(layout.markers.keys() & found))
+    ids = sorted(layout.markers.keys() & found)
+    if len(ids) < 2:  # a drawing can resemble one marker by chance
+        return None
+    seen = np.concatenate([found[marker_id] for marker_id in ids])
+    printed = np.concatenate([layout.markers[marker_id].corners for marker_id in ids])
+    to_page, _ = cv2.findHomography(seen, printed)
+    if len(ids) < 3 or to_page is None:
+        raise InputError("only two corner markers of the sheet show: photograph the whole sheet")
+    if np.abs(cv2.perspectiveTransform(seen[None], to_page) - printed).max() > _MAX_MISFIT:
+        raise InputError("the sheet's corner markers do not line up: photograph one sheet, lying flat")
+    return SheetPhoto(rgb, layout, to_page)
+
+
+def _find_markers(grey: Array) -> dict[int, Array]:
+    """The (4, 2) corners of each marker, by id."""
+    parameters = cv2.aruco.DetectorParameters()
+    parameters.cornerRefinementMethod = cv2.aruco.CORNER_REFINE_SUBPIX
+    parameters.adaptiveThreshWinSizeMin, parameters.adaptiveThreshWinSizeMax = 13, 43
+    parameters.adaptiveThreshWinSizeStep = 30
+    corners, ids, _ = cv2.aruco.ArucoDetector(MARKER_CODES, parameters).detectMarkers(grey)
+    if ids is None:
+        return {}
+    return {int(marker_id): quad.reshape(4, 2) for marker_id, quad in zip(ids.ravel(), corners, strict=True)}
