@@ -99,7 +99,7 @@ def _records(lines: list[str], skipped: int, delimiter: str) -> Iterator[tuple[i
     line = skipped + 1
     try:
         for cells in reader:
-            yield line, [cell.strip() for cell in cells]
+            yield line, [cell.replace("\0", "").strip() for cell in cells]  # fixed-width exports pad with NUL
             line = skipped + reader.line_num + 1
     except csv.Error as error:
         raise InputError(

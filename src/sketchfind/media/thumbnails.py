@@ -1,0 +1,44 @@
+"""The stored thumbnail. Every feature is computed from it, so an original is read only once."""
+
+import io
+from typing import TYPE_CHECKING, NamedTuple
+
+from PIL import Image
+
+from sketchfind.media.pictures import Picture
+
+if TYPE_CHECKING:
+    from sketchfind.arrays import Array
+
+AREA = 400 * 400
+_QUALITY = 88
+
+
+class Thumbnail(NamedTuple):
+    """A JPEG of about AREA pixels at most, with the fields of the `Picture` that it shows."""
+
+    jpeg: bytes
+    width: int
+    height: int
+    page: int | None
+    time: float | None
+
+
+def make_thumbnail(picture: Picture) -> Thumbnail:
+    """`picture` must have been read with `area=AREA`."""
+    return Thumbnail(encode_jpeg(picture.image), picture.width, picture.height, picture.page, picture.time)
+
+
+def encode_jpeg(image: Image.Image) -> bytes:
+    """The pixels alone, with none of the original's metadata."""
+    stream = io.BytesIO()
+    image.save(stream, "JPEG", quality=_QUALITY, comment=b"")
+    return stream.getvalue()
+
+
+def working_pixels(jpeg: bytes) -> "Array":
+    """A thumbnail as RGB bytes, height x width x 3."""
+    import cv2  # decoder processes import this module, and must start without these two
+    import numpy as np
+
+    return np.asarray(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR_RGB))

@@ -1,0 +1,173 @@
+"""Clips to key frames, single frames and metadata, through PyAV."""
+
+import math
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager, suppress
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sketchfind.errors import MissingExtra, UnreadableFile
+from sketchfind.media.decoding import decoding
+from sketchfind.media.formats import require_extra
+from sketchfind.media.metadata import Metadata, split_keywords, tidy
+from sketchfind.media.pictures import Picture
+from sketchfind.media.shots import Glimpse, choose_key_frames
+from sketchfind.media.srgb import size_within, to_srgb, upright_size
+
+if TYPE_CHECKING:
+    from av import VideoFrame, VideoStream
+    from av.container import InputContainer
+
+MAX_FRAME_PIXELS = 8192 * 4608
+
+# FFmpeg also follows playlists and scripts, whatever their file is called, to other files and the network.
+_OPEN_OPTIONS = {"format_whitelist": "mov,matroska,avi,mpeg,mpegts,asf,flv,ogg", "protocol_whitelist": "none"}
+_GLIMPSE_GAP = 0.07  # least seconds between the frames that are compared
+_GLIMPSE_SIZE = (24, 16)
+_ORIENTATION_OF_QUARTER_TURNS = (1, 8, 3, 6)  # anticlockwise
+_MAX_PIXEL_ASPECT = 4
+_TIME_TOLERANCE = 0.001  # callers round times to milliseconds
+_SEEK_MARGINS = (0, 2, 20)  # seconds
+_NO_FRAMES = "holds no video frame that can be decoded"
+
+
+def key_frames(path: str, *, area: int | None = None) -> Iterator[Picture]:
+    """A typical frame of each shot, and more where a long take changes, in order of time."""
+    with closing(_key_frames(path, area)) as pictures:
+        while True:
+            with decoding():
+                picture = next(pictures, None)
+            if picture is None:
+                return
+            yield picture
+
+
+def frame_at(path: str, time: float, *, area: int | None = None) -> Picture:
+    """The frame on screen `time` seconds into the clip; outside it, the first or last frame."""
+    with decoding(), _open(path) as container:
+        stream = _video_stream(container)
+        # MPEG streams have no index, so a seek may land after the key frame that is needed.
+        for margin in _SEEK_MARGINS:
+            if time > margin:
+                container.seek(round((_start(container) + time - margin) * 1e6))
+                if (found := _last_frame_until(container, stream, time)) and found[
+                    1
+                ] <= time + _TIME_TOLERANCE:
+                    return _picture(stream, *found, area)
+    with decoding(), _open(path) as container:
+        stream = _video_stream(container)
+        if found := _last_frame_until(container, stream, time):
+            return _picture(stream, *found, area)
+    raise UnreadableFile(_NO_FRAMES)
+
+
+def video_metadata(path: str) -> Metadata:
+    """The container's keywords, title and date. Empty if the clip cannot be read."""
+    try:
+        with decoding(), _open(path) as container:
+            fields = {
+                key.lower().removeprefix("com.apple.quicktime."): value
+                for key, value in container.metadata.items()
+            }
+    except MissingExtra:
+        raise
+    except UnreadableFile:
+        return Metadata()
+    # Apple's date is by the camera's clock. The usual one is in UTC, so this machine's zone stands in.
+    dates = [fields.get("creationdate", "")]
+    with suppress(KeyError, ValueError, OverflowError, OSError):
+        dates.append(datetime.fromisoformat(fields["creation_time"]).astimezone().isoformat())
+    dates.append(fields.get("date", ""))
+    return tidy(split_keywords(fields.get("keywords", "")), [fields.get("title", "")], dates)
+
+
+@contextmanager
+def _open(path: str) -> Iterator["InputContainer"]:
+    require_extra("video")
+    import av
+
+    with Path(path).open("rb") as file:
+        try:
+            container = av.open(file, "r", container_options=_OPEN_OPTIONS, metadata_errors="replace")
+        except (av.FFmpegError, OSError) as error:
+            raise UnreadableFile("not a video in a supported container, or a damaged one") from error
+        with container:
+            yield container
+
+
+def _video_stream(container: "InputContainer") -> "VideoStream":
+    from av.stream import Disposition
+
+    streams = [each for each in container.streams.video if not each.disposition & Disposition.attached_pic]
+    if not streams or streams[0].codec_context is None:
+        raise UnreadableFile(_NO_FRAMES)
+    stream = streams[0]
+    if stream.width * stream.height > MAX_FRAME_PIXELS:
+        raise UnreadableFile(f"its frames of {stream.width} x {stream.height} are larger than 8K")
+    stream.codec_context.options = {"max_pixels": str(MAX_FRAME_PIXELS)}  # the header may understate them
+    stream.thread_type = "AUTO"
+    return stream
+
+
+def _start(container: "InputContainer") -> float:
+    return (container.start_time or 0) / 1e6
+
+
+def _frames(container: "InputContainer", stream: "VideoStream") -> Iterator[tuple["VideoFrame", float]]:
+    """Frames with their times. Like a player, skip damaged packets and stop where the file breaks off."""
+    import av
+
+    start, time = _start(container), 0.0
+    period = 1 / float(stream.guessed_rate or 25)
+    with suppress(av.InvalidDataError, av.EOFError):
+        for packet in container.demux(stream):
+            with suppress(av.InvalidDataError):
+                for frame in packet.decode():
+                    time = time + period if frame.pts is None else max(0.0, frame.time - start)
+                    yield frame, time
+
+
+def _last_frame_until(
+    container: "InputContainer", stream: "VideoStream", limit: float
+) -> tuple["VideoFrame", float] | None:
+    """Or the next frame, if that is already past the limit."""
+    found = None
+    for frame, time in _frames(container, stream):
+        if time > limit + _TIME_TOLERANCE:
+            return found or (frame, time)
+        found = frame, time
+    return found
+
+
+def _key_frames(path: str, area: int | None) -> Generator[Picture, None, None]:
+    with _open(path) as container:
+        stream = _video_stream(container)
+        stream.codec_context.skip_frame = "NONREF"  # frames that no others depend on: often half of them
+        key = None
+        for key in choose_key_frames(_glimpses(container, stream)):
+            yield _picture(stream, key.frame, key.time, area)
+        if key is None:
+            raise UnreadableFile(_NO_FRAMES)
+
+
+def _glimpses(container: "InputContainer", stream: "VideoStream") -> Iterator[Glimpse["VideoFrame"]]:
+    from av.video.reformatter import VideoReformatter
+
+    scaler = VideoReformatter()  # kept, since setting one up costs more than using it
+    latest = -math.inf
+    for frame, time in _frames(container, stream):
+        if abs(time - latest) >= _GLIMPSE_GAP:
+            latest = time
+            small = scaler.reformat(frame, *_GLIMPSE_SIZE, "rgb24", interpolation="AREA")
+            yield Glimpse(frame, time, small.to_ndarray())
+
+
+def _picture(stream: "VideoStream", frame: "VideoFrame", time: float, area: int | None) -> Picture:
+    aspect = stream.sample_aspect_ratio or 1
+    if not 1 / _MAX_PIXEL_ASPECT <= aspect <= _MAX_PIXEL_ASPECT:
+        aspect = 1
+    size = max(1, round(frame.width * aspect)), frame.height
+    image = frame.reformat(*size_within(size, area), "rgb24", interpolation="BICUBIC").to_image()  # type: ignore[no-untyped-call]
+    orientation = _ORIENTATION_OF_QUARTER_TURNS[round(frame.rotation / 90) % 4]
+    return Picture(to_srgb(image, orientation), *upright_size(size, orientation), time=time)
