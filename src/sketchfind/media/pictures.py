@@ -108,11 +108,24 @@ def _read_frame(source: Image.Image, frame: int, area: int | None) -> tuple[Imag
     if frame != source.tell():
         source.info.pop("icc_profile", None)  # Pillow would keep the previous page's
         source.seek(frame)
-    size = source.size
-    check_pixels(*size)
-    request_draft(source, area)
-    orientation = pending_orientation(source)
+    check_pixels(*source.size)
+    if source.format == "TIFF":
+        orientation = _take_tiff_orientation(source)
+        size = source.size
+        source.load()
+    else:
+        size = source.size
+        request_draft(source, area)
+        orientation = pending_orientation(source)
     return to_srgb(source, orientation, area), upright_size(size, orientation)
+
+
+def _take_tiff_orientation(source: Image.Image) -> int:
+    """Keep Pillow from turning a TIFF as it loads, which would copy it at full size."""
+    tags = source.getexif()
+    source._size = tags[ExifTags.Base.ImageWidth], tags[ExifTags.Base.ImageLength]
+    orientation = tags.pop(ExifTags.Base.Orientation, 1)
+    return int(orientation) if orientation in range(1, 9) else 1
 
 
 def _tiff_pages(data: bytes) -> list[int]:

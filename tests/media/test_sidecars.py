@@ -1,0 +1,93 @@
+import json
+from datetime import datetime
+from pathlib import Path
+
+import pytest
+
+from sketchfind.media.blocks import MAX_BLOCK_BYTES
+from sketchfind.media.metadata import Metadata
+from sketchfind.media.sidecars import find_sidecars, read_sidecar
+
+LONG = "Screenshot_2019-06-06-07-29-51-123_com.example.app"
+
+
+def pairs(*names):
+    return {name: [Path(path).name for path in paths] for name, paths in find_sidecars("/p", names).items()}
+
+
+@pytest.mark.parametrize(
+    ("picture", "sidecar"),
+    [
+        ("a.jpg", "a.xmp"),
+        ("a.jpg", "a.jpg.xmp"),
+        ("IMG.1.CR2", "img.1.cr2.XMP"),
+        ("caf\udce9.jpg", "caf\udce9.xmp"),
+        ("a.MOV", "a.MOV.json"),
+        ("a.jpg", "a.json"),
+        ("a.jpg", "a.jpg.supplemental-metadata.json"),
+        ("a.jpg", "a.jpg.supplemental-me.json"),
+        ("a.jpg", "a.jpg.s.json"),
+        ("a.jpg", "a.jpg..json"),
+        ("a(1).jpg", "a.jpg(1).json"),
+        ("a(1).jpg", "a(1).jpg.json"),
+        ("a(2).jpg", "a.jpg.supplemental-metadata(2).json"),
+        ("a-edited.jpg", "a.jpg.json"),
+        ("a-bearbeitet(1).jpg", "a.jpg.suppl(1).json"),
+        (f"{LONG[:47]}.jpg", f"{LONG[:46]}.json"),
+        (f"{LONG[:44]}.jpg", f"{LONG[:44]}.j.json"),
+        (f"{LONG[:47]}(1).jpg", f"{LONG[:46]}(1).json"),
+    ],
+)
+def test_names(picture, sidecar):
+    assert pairs(picture, sidecar, "other.jpg", "a.txt", "metadata.json") == {picture: [sidecar]}
+
+
+def test_copies_and_letter_case_keep_their_own():
+    assert pairs("a.jpg", "a(1).jpg", "a(2).jpg", "a.jpg.json", "a.jpg(1).json") == {
+        "a.jpg": ["a.jpg.json"],
+        "a(1).jpg": ["a.jpg(1).json"],
+    }
+    assert pairs("a.jpg", "A.jpg", "a.xmp", "A.xmp") == {"a.jpg": ["a.xmp"], "A.jpg": ["A.xmp"]}
+
+
+def test_the_most_specific_sidecar_comes_last():
+    assert pairs("a.jpg.xmp", "a.xmp", "a.jpg.json", "a.jpg", "a.nef") == {
+        "a.jpg": ["a.jpg.json", "a.xmp", "a.jpg.xmp"],
+        "a.nef": ["a.xmp"],
+    }
+
+
+def test_nothing_to_find():
+    assert pairs() == pairs("a.jpg", "im1.jpg") == pairs("a.xmp") == {}
+
+
+def test_mirflickr(tmp_path):
+    tags = tmp_path / "meta/tags/tags12.txt"
+    tags.parent.mkdir(parents=True)
+    tags.write_bytes("sky\r\nespaña\r\n\r\n".encode())
+    assert find_sidecars(str(tmp_path), ["im1.jpg", "im12.jpg"]) == {"im12.jpg": [str(tags)]}
+    assert read_sidecar(str(tags)) == Metadata(("sky", "españa"))
+
+
+@pytest.mark.parametrize(("title", "expected"), [("IMG_1.JPG", ""), ("At St. Mary", "At St. Mary")])
+def test_takeout(tmp_path, title, expected):
+    noon = datetime(2020, 5, 17, 12)
+    record = {"title": title, "photoTakenTime": {"timestamp": str(int(noon.timestamp()))}}
+    (tmp_path / "a.json").write_text(json.dumps(record | {"people": [{"name": "Marie Curie"}]}))
+    assert read_sidecar(str(tmp_path / "a.json")) == Metadata(("Marie Curie",), expected, noon.isoformat())
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.xmp"])
+@pytest.mark.parametrize(
+    "content",
+    [b"", b"\xff\xfe\0", b"[1]", b'{"title": "x"}', b"<a>", b"[" * 10**5, b" " * (MAX_BLOCK_BYTES + 1)],
+    ids=range(7),
+)
+def test_other_content_is_empty(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    assert read_sidecar(str(tmp_path / name)) == Metadata()
+
+
+def test_a_missing_sidecar_is_an_error(tmp_path):
+    with pytest.raises(FileNotFoundError):
+        read_sidecar(str(tmp_path / "a.xmp"))
