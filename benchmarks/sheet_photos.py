@@ -41,7 +41,7 @@ def photograph(
 
 
 def _pixels(millimetres: Array) -> Array:
-    return np.rint(millimetres * _PIXELS_PER_MM).astype(np.int32)
+    return np.asarray(np.rint(millimetres * _PIXELS_PER_MM), np.int32)
 
 
 def _fill_in(layout: Layout, sketch: Array, ticked: Collection[str], random: np.random.Generator) -> Array:
@@ -63,7 +63,7 @@ def _tick(box: Box, random: np.random.Generator) -> Array:
 
 def _lay_on_desk(sheet: Array, random: np.random.Generator) -> Array:
     """The RGB scene: any quarter turn, up to 8 degrees more, and each corner moved by up to 6%."""
-    sheet = np.ascontiguousarray(np.rot90(sheet, random.integers(4)))
+    sheet = np.ascontiguousarray(np.rot90(sheet, int(random.integers(4))))
     height, width = sheet.shape
     size = _PHOTO_SIZE if width > height else _PHOTO_SIZE[::-1]
     corners = Box(0, 0, width, height).corners

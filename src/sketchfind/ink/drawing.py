@@ -28,10 +28,10 @@ class Stroke(BaseModel):
         min_length=1, description="Each is x, y, then optionally pressure (0 to 1) and time (milliseconds)."
     )
     tool: Literal["pen", "eraser", "empty", "focus", "paint"] = Field(
-        "pen", description='`empty` marks "nothing was here", and `focus` "this part matters".'
+        default="pen", description='`empty` marks "nothing was here", and `focus` "this part matters".'
     )
     width: _Length = 4
-    colour: str = Field("#000000", pattern="^#[0-9a-fA-F]{6}$", description="Only `paint` uses it.")
+    colour: str = Field(default="#000000", pattern="^#[0-9a-fA-F]{6}$", description="Only `paint` uses it.")
 
 
 class Drawing(BaseModel):

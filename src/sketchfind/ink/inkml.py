@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cache
 from xml.etree.ElementTree import Element
 
 import numpy as np
@@ -10,8 +11,9 @@ import numpy as np
 from sketchfind.arrays import Array
 from sketchfind.errors import UnreadableFile
 from sketchfind.ink.drawing import MAX_POINTS, MAX_STROKES, Drawing, Stroke
-from sketchfind.ink.safe_xml import check_limits
+from sketchfind.ink.safe_xml import MAX_DEPTH
 
+_MAX_STEPS = 2_000_000  # elements visited: references can make a small file ask for any number
 _CANVAS_SIDE = 800
 _MARGIN = 0.05  # of the ink's long side
 _MAX_ASPECT = 3
@@ -47,7 +49,8 @@ def read_inkml(root: Element) -> Drawing:
         raise UnreadableFile(f"has more than {MAX_POINTS:,} points")
     if not traces:
         return Drawing(width=_CANVAS_SIDE, height=_CANVAS_SIDE, strokes=[])
-    paths = [_points(text, context) for text, context in traces]
+    axes = cache(_axes)
+    paths = [_points(text, axes(context.trace_format, context.source)) for text, context in traces]
     points = np.concatenate(paths)
     if not (np.abs(points) < 1e15).all():
         raise UnreadableFile("malformed InkML (a coordinate is out of range)")
@@ -85,8 +88,9 @@ class _Document:
                 context = self._apply(child, context, depth + 1)
 
     def _inherit(self, element: Element, context: _Context, depth: int) -> _Context:
-        self._steps += 1
-        check_limits(depth, self._steps // 20)  # a trace takes several steps to resolve its context
+        self._steps += 1 + len(element)
+        if depth > MAX_DEPTH or self._steps > _MAX_STEPS:
+            raise UnreadableFile("its references are too many, circular or nested too deep")
         for target in self._targets(element, "contextRef", "inkSourceRef", "traceFormatRef", "brushRef"):
             context = self._apply(target, context, depth + 1)
         return context
@@ -111,10 +115,9 @@ class _Document:
         return [self._by_id[name] for name in names if name in self._by_id]
 
 
-def _points(text: str, context: _Context) -> Array:
+def _points(text: str, axes: list[_Axis]) -> Array:
     """(n, 2) coordinates, in millimetres if the file gives units."""
     rows = [_VALUE.findall(point) for point in _PREFIX_GAP.sub(r"\1", text).split(",") if point.strip()]
-    axes = _axis(context, "X"), _axis(context, "Y")
     try:
         columns = [[value * axis.scale for value in _decode(rows, axis.column)] for axis in axes]
     except (IndexError, ValueError, OverflowError):
@@ -137,16 +140,19 @@ def _decode(rows: list[list[tuple[str, str]]], column: int) -> Iterator[float]:
         yield position
 
 
-def _axis(context: _Context, name: str) -> _Axis:
-    if context.trace_format is None:
-        return _Axis("XY".index(name))
-    channels = context.trace_format.findall("channel")
+def _axes(trace_format: Element | None, source: Element | None) -> list[_Axis]:
+    if trace_format is None:
+        return [_Axis(0), _Axis(1)]
+    return [_axis(name, trace_format.findall("channel"), source) for name in "XY"]
+
+
+def _axis(name: str, channels: list[Element], source: Element | None) -> _Axis:
     column = next((at for at, channel in enumerate(channels) if channel.get("name") == name), None)
     if column is None:
         raise UnreadableFile(f"malformed InkML (the trace format has no {name} channel)")
     scale = _MILLIMETRES.get(channels[column].get("units", ""), 1)
-    if context.source is not None:
-        resolution = context.source.find(f".//channelProperty[@channel='{name}'][@name='resolution']")
+    if source is not None:
+        resolution = source.find(f".//channelProperty[@channel='{name}'][@name='resolution']")
         if resolution is not None and _number(resolution) > 0:
             unit = resolution.get("units", "").removeprefix("1/")
             scale = _MILLIMETRES.get(unit, scale) / _number(resolution)
@@ -155,7 +161,7 @@ def _axis(context: _Context, name: str) -> _Axis:
 
 def _stroke(points: Array, brush: dict[str, Element], zoom: float) -> Stroke:
     """A pen stroke of any colour is a line. A highlighter colours an area, so it is paint."""
-    values = {name: element.get("value", "") for name, element in brush.items()}
+    values = {name: brush[name].get("value", "") for name in ("rasterOp", "tip", "color") if name in brush}
     translucent = "transparency" in brush and _number(brush["transparency"]) > 0
     if values.get("rasterOp") != "maskPen" and not (translucent and values.get("tip") == "rectangle"):
         return Stroke(points=points.tolist())

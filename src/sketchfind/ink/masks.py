@@ -21,15 +21,22 @@ def grow(mask: Array, by: int) -> Array:
     return cv2.dilate(mask.view(np.uint8), square(2 * by)).view(bool)
 
 
+def stroke_bodies(contrast: Array) -> Array:
+    """Each stroke out to half its own contrast, so that pale and dark pens are both read at their width."""
+    peak: Array = cv2.dilate(contrast, square(5))
+    return np.asarray(contrast > peak >> 1)
+
+
 def depth(mask: Array) -> Array:
     """Each pixel's distance from the nearest one outside the mask."""
-    return cv2.distanceTransform(mask.view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5)
+    distance = cv2.distanceTransform(mask.view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5)
+    return np.minimum(distance, sum(mask.shape))  # it is all but infinite if nothing is outside
 
 
 def connected_to(mask: Array, seeds: Array) -> Array:
     """The connected parts of `mask` that hold a seed."""
     count, parts = cv2.connectedComponents(mask.view(np.uint8))
-    seeded = np.zeros(count, bool)
+    parts, seeded = parts.astype(np.intp), np.zeros(count, bool)
     seeded[parts[mask & seeds]] = True
     return np.asarray(seeded.take(parts))
 
@@ -48,7 +55,7 @@ def spread(rgb: Array, known: Array) -> Array:
     _, nearest = cv2.distanceTransformWithLabels(
         (~known).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5, labelType=cv2.DIST_LABEL_PIXEL
     )
-    return np.asarray(rgb[known].take(nearest - 1, axis=0))  # labels count the known pixels row by row
+    return np.asarray(rgb[known].take(nearest.astype(np.intp) - 1, axis=0))  # labels run row by row
 
 
 def brightest(rgb: Array) -> Array:

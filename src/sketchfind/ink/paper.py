@@ -11,8 +11,17 @@ _SURVEY_SIDE = 200  # pixels at which the page is told from the desk and from pa
 _WIDEST_LINE = 0.03  # of the long side: wider darkness is a shadow or an area
 _DEEPEST_SHADOW = 0.38  # of the paper's brightness
 _STRONGEST_TINT = 0.25  # by which a shadow's colour can differ from the paper's
+_BLACKBOARD = 40  # brightness, of 255
 _FAINTEST_LINE = 16  # darkness, of 255
+_GAP = 0.0045  # of the long side
 _DUST = 0.008  # of the long side
+
+
+def shows_paper(rgb: Array) -> bool:
+    """Whether the middle of the picture is mostly of one colour, as a page is and a painting is not."""
+    survey = cv2.medianBlur(masks.shrink(rgb, _SURVEY_SIDE), 7)
+    is_black = np.median(masks.brightest(survey)) < _BLACKBOARD  # too dark for its tint to be measured
+    return bool(is_black or _middle(_bare_paper(survey)).mean() > 0.5)
 
 
 def clean_paper(rgb: Array, *, framed: bool = False) -> Array:
@@ -29,7 +38,7 @@ def clean_paper(rgb: Array, *, framed: bool = False) -> Array:
     page = _enlarge(~masks.grow(outside & ~_hull(bare), 2), rgb)
     filled = ~bare & ~outside
 
-    darkness = cv2.GaussianBlur(masks.brightest(~_lit_evenly(rgb, ground)), (3, 3), 0)
+    darkness = _darkness(rgb, ground)
     left, top, width, height = cv2.boundingRect(page.view(np.uint8))
     if not width:
         return np.full_like(rgb, 255)
@@ -42,6 +51,14 @@ def clean_paper(rgb: Array, *, framed: bool = False) -> Array:
         area = _enlarge(masks.grow(filled, 1), rgb) & (masks.brightest(~colours) > 255 * _STRONGEST_TINT / 2)
         clean[area[crop]] = colours[crop][area[crop]]
     return clean
+
+
+def _darkness(rgb: Array, ground: Array) -> Array:
+    """By how much each pixel is darker than the paper around it (0 to 255), in the channel that shows most."""
+    grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
+    # One channel alone can mislead: between blue lines, yellow paper is the darker in blue.
+    limit = cv2.convertScaleAbs(~_lit_evenly(grey, _without_lines(grey)), alpha=2)
+    return cv2.GaussianBlur(cv2.min(masks.brightest(~_lit_evenly(rgb, ground)), limit), (3, 3), 0)
 
 
 def _lit_evenly(rgb: Array, paper: Array) -> Array:
@@ -66,13 +83,17 @@ def _without_lines(rgb: Array) -> Array:
 
 def _bare_paper(survey: Array) -> Array:
     """Where the picture has the paper's colour, in light or in shadow."""
-    height, width = survey.shape[:2]
-    middle = survey[height // 8 : height - height // 8, width // 8 : width - width // 8].reshape(-1, 3)
+    middle = _middle(survey).reshape(-1, 3)
     brightness = middle.sum(axis=1)
     paper = np.median(middle[brightness >= np.percentile(brightness, 80)], axis=0)
     relative = (survey + 1.0) / (paper + 1)
     highest, lowest = relative.max(axis=2), relative.min(axis=2)
     return np.asarray((highest > _DEEPEST_SHADOW) & (lowest > (1 - _STRONGEST_TINT) * highest))
+
+
+def _middle(picture: Array) -> Array:
+    height, width = picture.shape[:2]
+    return picture[height // 8 : height - height // 8, width // 8 : width - width // 8]
 
 
 def _hull(bare: Array) -> Array:
@@ -89,7 +110,6 @@ def _enlarge(mask: Array, like: Array) -> Array:
 
 
 def _ink(darkness: Array, page: Array, *, may_be_ruled: bool) -> Array:
-    """The strokes, given by how much each pixel is darker than the paper around it (0 to 255)."""
     low, typical = np.percentile(darkness[page][::7], [16, 50])
     grain = max(float(typical - low), 1)
     darkness = (darkness - np.minimum(darkness, int(typical))) * page
@@ -98,14 +118,13 @@ def _ink(darkness: Array, page: Array, *, may_be_ruled: bool) -> Array:
         darkness = darkness * (darkness > ruling)
 
     floor = max(4 * grain, _FAINTEST_LINE)
-    peak = cv2.dilate(darkness, masks.square(5))
-    strokes = (darkness > floor) & (darkness > peak >> 1)
+    strokes = (darkness > floor) & masks.stroke_bodies(darkness)
     if not strokes.any():
         return np.asarray(strokes)
     # A faint stretch counts if it continues a firm one. Alone it is a smudge, or shows through the page.
     firm = max(1.5 * floor, 0.35 * float(np.percentile(darkness[strokes], 90)))
     ink = masks.connected_to(strokes, darkness > firm)
-    if ruling is not None:  # mend the strokes that crossed a rule
-        mended = cv2.morphologyEx(ink.view(np.uint8), cv2.MORPH_CLOSE, masks.square(5)).view(bool)
-        ink |= mended & (ruling > 0)
+    # Mend the gaps that grain and rules leave in a stroke, which thinning would turn into loops and breaks.
+    gap = masks.square(max(_GAP * max(ink.shape), 5 if ruling is not None else 1))
+    ink = cv2.morphologyEx(ink.view(np.uint8), cv2.MORPH_CLOSE, gap).view(bool)
     return masks.without_specks(ink, _DUST * max(ink.shape))

@@ -7,7 +7,7 @@ from PIL import Image, ImageOps
 from sketchfind.arrays import Array
 from sketchfind.ink import masks
 from sketchfind.ink.marks import WHITE, read_marks
-from sketchfind.ink.paper import clean_paper
+from sketchfind.ink.paper import clean_paper, shows_paper
 from sketchfind.ink.sheet_reading import find_sheet, may_show_markers
 from sketchfind.ink.sketch import Sketch
 
@@ -25,7 +25,7 @@ def read_pixels(rgb: Array) -> Sketch:
         reduced = masks.shrink(rgb, _MARKER_SIDE)
         if sheet := find_sheet(reduced):
             return sheet.read()
-        if not digital:
+        if not digital and shows_paper(reduced):
             clean = clean_paper(masks.shrink(reduced, _WORKING_SIDE))
             return read_marks(clean, clean.shape[1] / clean.shape[0])
     return read_digital(rgb)

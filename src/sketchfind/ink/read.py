@@ -17,7 +17,7 @@ from sketchfind.ink.drawing import Drawing
 from sketchfind.ink.raster import read_digital, read_pixels, white_strokes_darkened
 from sketchfind.ink.sketch import Sketch
 from sketchfind.ink.tracing import to_drawing
-from sketchfind.media.decoding import check_pixels, decoding
+from sketchfind.media.decoding import decoding
 from sketchfind.media.openers import open_image
 from sketchfind.media.pictures import as_srgb, read_pictures
 from sketchfind.media.signatures import identify
@@ -27,8 +27,10 @@ SketchSource: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | Array |
 
 MAX_BYTES = 100 * 2**20
 MAX_TEXT_BYTES = 32 * 2**20
+MAX_UNREDUCED_PIXELS = 64_000_000  # for pictures in memory or with transparency, which are read at full size
 
-_DECODED_AREA = 3_200_000  # a 12-megapixel JPEG decodes straight to this, at half its size
+_JPEG_AREA = 3_200_000  # a 12-megapixel photo decodes straight to this, at half its size
+_OTHER_AREA = 25_000_000  # these may hold hairlines, which fade when they are shrunk
 _MAY_BE_TRANSPARENT = ("PNG", "WEBP", "GIF", "TIFF", "AVIF")
 
 
@@ -123,13 +125,14 @@ def _decode(data: bytes, name: str) -> Array:
             image = open_image(data, kind)
             if image.has_transparency_data:  # `read_pictures` would lose white strokes
                 return _rgb(image)
-    return np.asarray(next(read_pictures(data, name, area=_DECODED_AREA)).image)
+    area = _JPEG_AREA if kind == "JPEG" else _OTHER_AREA
+    return np.asarray(next(read_pictures(data, name, area=area)).image)
 
 
 def _rgb(image: Image.Image) -> Array:
     """The RGB pixels of a picture in memory, with its transparency on white."""
+    if not 0 < image.width * image.height <= MAX_UNREDUCED_PIXELS:
+        limit = f"{MAX_UNREDUCED_PIXELS // 10**6} megapixels"
+        raise UnreadableFile(f"{image.width} x {image.height} is empty or more than the limit of {limit}")
     with decoding():
-        check_pixels(*image.size)
-        if not image.width * image.height:
-            raise UnreadableFile("the picture has no pixels")
         return np.asarray(as_srgb(white_strokes_darkened(image) or image))

@@ -7,6 +7,7 @@ import numpy as np
 
 from sketchfind.arrays import Array
 from sketchfind.errors import InputError
+from sketchfind.ink import masks
 from sketchfind.ink.marks import read_marks
 from sketchfind.ink.paper import clean_paper
 from sketchfind.ink.sheet_layout import LAYOUTS, MARKER_CODES, Box, Layout
@@ -34,11 +35,12 @@ class SheetPhoto:
         return replace(sketch, ticked=ticked)
 
     def _is_ticked(self, box: Box) -> bool:
-        # The dimmer part of the surroundings stands for the paper, so that a shadow's edge is no tick.
-        around = self._straighten(box.grown(1.5)).min(axis=2)
-        paper = np.percentile(np.concatenate([around[0], around[-1], around[:, 0], around[:, -1]]), 15)
-        inside = self._straighten(box.grown(-_TICK_INSET)).min(axis=2)
-        return bool((inside < _TICK_SHADE * paper).mean() > _TICK_SHARE)
+        side = box.width * _PIXELS_PER_MM
+        grey = cv2.blur(cv2.cvtColor(self._straighten(box.grown(box.width)), cv2.COLOR_RGB2GRAY), (2, 2))
+        # A closing wider than the box removes even a filled-in box, but keeps the edge of a shadow.
+        paper = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, masks.square(1.3 * side))
+        inset = round(side + _TICK_INSET * _PIXELS_PER_MM)
+        return bool((grey < _TICK_SHADE * paper)[inset:-inset, inset:-inset].mean() > _TICK_SHARE)
 
     def _straighten(self, box: Box) -> Array:
         """The RGB picture of one part of the page, seen from above."""
@@ -53,8 +55,8 @@ def may_show_markers(rgb: Array) -> bool:
     if max(rgb.shape) < _MIN_SIDE:
         return False
     sample = cv2.resize(rgb, (192, 192), interpolation=cv2.INTER_NEAREST)[..., 1]
-    dark = cv2.blur(sample, (7, 7)) < 110
-    return int(dark.reshape(3, 64, 3, 64).any(axis=(1, 3))[::2, ::2].sum()) >= 3
+    thirds = cv2.blur(sample, (7, 7)).reshape(3, 64, 3, 64)
+    return int((thirds[::2, :, ::2].min(axis=(1, 3)) < 110).sum()) >= 3
 
 
 def find_sheet(rgb: Array) -> SheetPhoto | None:

@@ -41,7 +41,7 @@ def centre_lines(ink: Array) -> Array:
     """Squash a boolean picture of strokes, of any size and pen width, to clean `Sketch.lines`."""
     lines = thin(_squash(ink))
     _, marks = cv2.connectedComponents(lines.view(np.uint8), ltype=cv2.CV_16U)
-    inked = marks[lines]
+    inked = marks[lines].astype(np.intp)
     lines[lines] = np.bincount(inked)[inked] >= _SPECK
     return lines
 
