@@ -54,7 +54,7 @@ def clean_paper(rgb: Array, *, framed: bool = False) -> Array:
 
 
 def _darkness(rgb: Array, ground: Array) -> Array:
-    """By how much each pixel is darker than the paper around it (0 to 255), in the channel that shows most."""
+    """By how much each pixel is darker than the paper around it (0 to 255), in its best channel."""
     grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
     # One channel alone can mislead: between blue lines, yellow paper is the darker in blue.
     limit = cv2.convertScaleAbs(~_lit_evenly(grey, _without_lines(grey)), alpha=2)
