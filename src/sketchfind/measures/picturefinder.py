@@ -1,61 +1,67 @@
-"""The distance between PictureFinder-style records: a weighted mean of colour and texture costs over cells."""
+"""The distance between PictureFinder-style records: the mean over cells of a colour and a texture cost."""
+
+from typing import TypeAlias
 
 import numpy as np
 
 from sketchfind.arrays import Array
 from sketchfind.compiled import kernel
-from sketchfind.features.picturefinder import CELLS, COLOURS, SLOTS, WHOLE_SHARE
+from sketchfind.features.picturefinder import CELLS, COLOURS, WHOLE_SHARE
 from sketchfind.measures.mpeg7 import scan_rows
 
-CHROMA_WEIGHT = 3
-COLOUR_CAP = 10
-TEXTURE_WEIGHT = 40
-TEXTURE_CAP = 16
+_Colour: TypeAlias = tuple[np.int16, np.int16, np.int16, np.int16]  # share, L, a and b
 
-_, _SCALES, _SCALE_CELLS = np.unique(CELLS[:, 2], return_inverse=True, return_counts=True)
-# Each scale counts the same. Whole numbers keep the sum exact.
-CELL_WEIGHTS = np.pad(np.lcm.reduce(_SCALE_CELLS) // _SCALE_CELLS[_SCALES], (0, SLOTS - len(CELLS))).astype(
-    np.int16
-)
-_UNIT = 1 / (int(CELL_WEIGHTS.sum()) * (2 * WHOLE_SHARE * COLOUR_CAP + TEXTURE_WEIGHT * TEXTURE_CAP))
+# Chosen on photos of the known-item tuning classes. The caps keep one odd cell from deciding a match.
+_CHROMA_WEIGHT = 2
+_COLOUR_CAP = 12
+_TEXTURE_WEIGHT = 60
+_TEXTURE_CAP = 16
+_UNIT = 1 / (len(CELLS) * (2 * WHOLE_SHARE * _COLOUR_CAP + _TEXTURE_WEIGHT * _TEXTURE_CAP))
 
 
 def distances(query: Array, column: Array, rows: Array) -> Array:
     """From 0 for equal records to 1, as float32."""
-    return scan_rows(_scan, column, rows, query.copy(), CELL_WEIGHTS)
+    return scan_rows(_scan, column, rows, query.copy())
 
 
 @kernel
-def _scan(column: Array, rows: Array, distances: Array, query: Array, weights: Array) -> None:
-    """Each colour pays its share times the cost of the nearest colour in the other picture's cell.
-
-    The casts keep the arithmetic in 16 bits, which fits the most cells into a vector register.
-    """
+def _scan(column: Array, rows: Array, distances: Array, query: Array) -> None:
+    """Written out, and cast to 16 bits at each step, so that one vector instruction serves many cells."""
     for index in range(len(rows)):
         row, total = np.uint64(rows[index]), np.int32(0)
-        for cell in range(SLOTS):
-            gap = abs(np.int16(query[COLOURS, cell] - column[row, COLOURS, cell]))
-            cost = np.int16(TEXTURE_WEIGHT * min(np.int16(gap), np.int16(TEXTURE_CAP)))
-            for i in range(COLOURS):
-                ours, theirs = query[i, cell], column[row, i, cell]
-                to_theirs = to_ours = np.int16(COLOUR_CAP)
-                for j in range(COLOURS):
-                    to_theirs = min(to_theirs, _colour_cost(ours, column[row, j, cell]))
-                    to_ours = min(to_ours, _colour_cost(query[j, cell], theirs))
-                cost = np.int16(cost + np.int16(ours >> 10) * to_theirs + np.int16(theirs >> 10) * to_ours)
-            total = np.int32(total + np.int32(weights[cell]) * np.int32(cost))
+        for cell in range(query.shape[1]):
+            ours = _unpack(query[0, cell]), _unpack(query[1, cell]), _unpack(query[2, cell])
+            words = column[row, 0, cell], column[row, 1, cell], column[row, 2, cell]
+            theirs = _unpack(words[0]), _unpack(words[1]), _unpack(words[2])
+            colours = np.int16(
+                (_cost(ours[0], theirs) + _cost(ours[1], theirs) + _cost(ours[2], theirs))
+                + (_cost(theirs[0], ours) + _cost(theirs[1], ours) + _cost(theirs[2], ours))
+            )
+            texture = _gap(np.int16(query[COLOURS, cell]), np.int16(column[row, COLOURS, cell]))
+            total = np.int32(
+                total + np.int16(colours + _TEXTURE_WEIGHT * min(texture, np.int16(_TEXTURE_CAP)))
+            )
         distances[index] = total * _UNIT
 
 
 @kernel
-def _colour_cost(first: np.uint16, second: np.uint16) -> np.int16:
-    lightness = _level_gap(first, second, 6, 15)
-    return np.int16(
-        lightness + CHROMA_WEIGHT * (_level_gap(first, second, 3, 7) + _level_gap(first, second, 0, 7))
-    )
+def _unpack(word: np.uint16) -> _Colour:
+    a, b = _CHROMA_WEIGHT * (word >> 3 & 7), _CHROMA_WEIGHT * (word & 7)
+    return np.int16(word >> 10), np.int16(word >> 6 & 15), np.int16(a), np.int16(b)
 
 
 @kernel
-def _level_gap(first: np.uint16, second: np.uint16, shift: int, mask: int) -> np.int16:
-    ours, theirs = np.int16(first >> shift & mask), np.int16(second >> shift & mask)
-    return np.int16(max(ours, theirs) - min(ours, theirs))
+def _cost(colour: _Colour, others: tuple[_Colour, _Colour, _Colour]) -> np.int16:
+    """The colour's share times its distance from the nearest of the others."""
+    least = min(_apart(colour, others[0]), _apart(colour, others[1]), _apart(colour, others[2]))
+    return np.int16(colour[0] * min(least, np.int16(_COLOUR_CAP)))
+
+
+@kernel
+def _apart(first: _Colour, second: _Colour) -> np.int16:
+    return np.int16(_gap(first[1], second[1]) + _gap(first[2], second[2]) + _gap(first[3], second[3]))
+
+
+@kernel
+def _gap(first: np.int16, second: np.int16) -> np.int16:
+    return np.int16(max(first, second) - min(first, second))

@@ -13,6 +13,7 @@ NEAR = 255
 
 _SPLITTING_GAIN, _FINAL_GAIN = 0.02, 0.01
 _NO_DISTORTION = 1e-6  # what rounding leaves of zero
+_MOMENTS = 7  # the count, three sums and three sums of squares
 _BLOCK = 512
 
 
@@ -41,8 +42,8 @@ class _Partition:
     def __init__(self, points: Array) -> None:
         self._points = points
         self._labels = np.zeros(-(-points.shape[1] // _BLOCK) * _BLOCK, np.uint8)
-        self._moments = np.zeros((MAX_COLOURS, 7))  # the count, three sums and three sums of squares
-        _add_moments(points, self._moments[0])
+        self._moments = np.zeros((MAX_COLOURS, _MOMENTS))
+        self._moments[0] = _moments_of(points)
 
     def assign(self, centres: Array) -> None:
         reassign(self._points, centres, self._labels, self._moments)
@@ -99,15 +100,12 @@ def _merged(centres: Array, weights: Array) -> tuple[Array, Array]:
 
 
 @kernel
-def _add_moments(points: Array, moments: Array) -> None:
-    moments[0] += points.shape[1]
-    for axis in range(3):
-        total = squares = 0.0
-        for value in points[axis]:
-            total += value
-            squares += np.float64(value) * value
-        moments[1 + axis] += total
-        moments[4 + axis] += squares
+def _moments_of(points: Array) -> tuple[float, ...]:
+    xs = ys = zs = xxs = yys = zzs = 0.0
+    for i in range(points.shape[1]):
+        x, y, z = np.float64(points[0, i]), np.float64(points[1, i]), np.float64(points[2, i])
+        xs, ys, zs, xxs, yys, zzs = xs + x, ys + y, zs + z, xxs + x * x, yys + y * y, zzs + z * z
+    return float(points.shape[1]), xs, ys, zs, xxs, yys, zzs
 
 
 @kernel
@@ -116,6 +114,7 @@ def reassign(points: Array, centres: Array, labels: Array, moments: Array) -> No
     least, nearest = np.empty(_BLOCK, np.float32), np.empty(_BLOCK, np.int32)
     fresh, movers = np.zeros(_BLOCK, np.uint8), np.empty(_BLOCK, np.uint32)
     fresh_words, label_words = fresh.view(np.uint64), labels.view(np.uint64)
+    flows = np.zeros((MAX_COLOURS, MAX_COLOURS, _MOMENTS))
     for start in range(0, points.shape[1], _BLOCK):
         size = min(_BLOCK, points.shape[1] - start)
         xs, ys, zs = points[0, start:], points[1, start:], points[2, start:]
@@ -125,7 +124,7 @@ def reassign(points: Array, centres: Array, labels: Array, moments: Array) -> No
             x, y, z = centres[k, 0], centres[k, 1], centres[k, 2]
             for i in range(size):
                 gap = (xs[i] - x) ** 2 + (ys[i] - y) ** 2 + (zs[i] - z) ** 2
-                # Labels only grow. Unlike an `if`, this leaves no masked store, which is slow without AVX-512.
+                # Labels only grow. An `if` would compile to masked stores, which can be slow.
                 nearest[i] = max(nearest[i], np.int32(k if gap < least[i] else 0))
                 least[i] = min(least[i], gap)
         for i in range(_BLOCK):
@@ -140,7 +139,9 @@ def reassign(points: Array, centres: Array, labels: Array, moments: Array) -> No
         for i in movers[:moved]:
             x, y, z = np.float64(xs[i]), np.float64(ys[i]), np.float64(zs[i])
             source, target, parts = old[i], fresh[i], (1.0, x, y, z, x * x, y * y, z * z)
-            for moment in range(len(parts)):
-                moments[source, moment] -= parts[moment]
-                moments[target, moment] += parts[moment]
+            for moment in range(_MOMENTS):
+                flows[source, target, moment] += parts[moment]
             old[i] = target
+    for source, target, moment in np.ndindex(flows.shape):
+        moments[source, moment] -= flows[source, target, moment]
+        moments[target, moment] += flows[source, target, moment]

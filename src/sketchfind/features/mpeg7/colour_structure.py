@@ -37,7 +37,7 @@ def _sampled_cells(planes: Array) -> Array:
     _, height, width = planes.shape
     step = 1 << max(0, ((height * width).bit_length() - 16) // 2)
     sample = planes[:, ::step, ::step][:, : max(1, height // step), : max(1, width // step)]
-    cells = hmmd_cells(sample.copy().reshape(3, -1)).reshape(sample.shape[1:])
+    cells: Array = hmmd_cells(sample.copy().reshape(3, -1)).reshape(sample.shape[1:])
     # Repeating the border of a thin picture is the same as cutting the window down to it.
     return np.pad(cells, [(0, max(0, _WINDOW - side)) for side in cells.shape], "edge")
 
