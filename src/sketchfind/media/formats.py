@@ -1,6 +1,7 @@
 """Which files are worth opening, and which optional decoders are present. Cheap to import."""
 
 from importlib.util import find_spec
+from pathlib import PurePath
 
 from sketchfind.errors import MissingExtra
 
@@ -29,3 +30,7 @@ def extra_installed(extra: str) -> bool:
 def require_extra(extra: str) -> None:
     if not extra_installed(extra):
         raise MissingExtra(extra)
+
+
+def is_video(path: PurePath) -> bool:
+    return path.suffix.lower() in VIDEO_SUFFIXES

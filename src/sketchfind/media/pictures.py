@@ -50,7 +50,9 @@ class Picture:
     """Seconds from the start of a clip."""
 
 
-def read_pictures(data: bytes, name: str = "", *, area: int | None = None) -> Iterator[Picture]:
+def read_pictures(
+    data: bytes, name: str = "", *, area: int | None = None, first_page: int = 1
+) -> Iterator[Picture]:
     """Decode each page of a TIFF, or the first or primary picture of any other file.
 
     The format comes from the content; `name` only helps to tell RAW from TIFF. With `area`, a larger picture
@@ -69,7 +71,9 @@ def read_pictures(data: bytes, name: str = "", *, area: int | None = None) -> It
     with decoding():
         source = open_image(data, kind)
         frames = _tiff_pages(data) if kind == "TIFF" else [source.tell()]
-    for page, frame in enumerate(frames, 1):
+    if first_page > len(frames):
+        raise UnreadableFile(f"there is no page {first_page}")
+    for page, frame in enumerate(frames[first_page - 1 :], first_page):
         with decoding():
             image, size = _read_frame(source, frame, area)
         if page == len(frames):
@@ -77,14 +81,16 @@ def read_pictures(data: bytes, name: str = "", *, area: int | None = None) -> It
         yield Picture(image, *size, page=page if len(frames) > 1 else None)
 
 
-def open_picture(path: str | os.PathLike[str], *, area: int | None = None) -> Picture:
-    """The first picture in a file. Errors name the file."""
+def open_picture(
+    path: str | os.PathLike[str], *, area: int | None = None, page: int | None = None
+) -> Picture:
+    """The first picture in a file, or that page of it. Errors name the file."""
     file = Path(path)
     try:
         check_file_size(file.stat().st_size)
         with file.open("rb") as stream:
             data = stream.read(MAX_FILE_BYTES + 1)  # a pipe or a device has no size
-        return next(read_pictures(data, file.name, area=area))
+        return next(read_pictures(data, file.name, area=area, first_page=page or 1))
     except MissingExtra:
         raise
     except UnreadableFile as error:
@@ -93,7 +99,7 @@ def open_picture(path: str | os.PathLike[str], *, area: int | None = None) -> Pi
         raise UnreadableFile(f"{file}: {error.strerror}") from error
 
 
-def as_srgb(image: "Image.Image | Array") -> Image.Image:
+def as_srgb(image: "Image.Image | Array", *, area: int | None = None) -> Image.Image:
     """Treat an image in memory as a file's would be. The result is a new image.
 
     An array is (H, W) or (H, W, 1 to 4) in RGB order: booleans, 8- or 16-bit integers, or floats in 0..1.
@@ -101,7 +107,7 @@ def as_srgb(image: "Image.Image | Array") -> Image.Image:
     with decoding():
         source = image if isinstance(image, Image.Image) else from_array(image)
         check_pixels(*source.size)
-        return to_srgb(source, pending_orientation(source))
+        return to_srgb(source, pending_orientation(source), area)
 
 
 def _read_frame(source: Image.Image, frame: int, area: int | None) -> tuple[Image.Image, tuple[int, int]]:

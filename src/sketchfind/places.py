@@ -1,0 +1,33 @@
+"""Where things are kept unless the user says otherwise."""
+
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+import platformdirs
+
+
+def absolute(path: str | os.PathLike[str]) -> Path:
+    """With `~` and `..` worked out. Links stay as the user named them."""
+    return Path(os.path.abspath(os.path.expanduser(path)))  # noqa: PTH100, PTH111
+
+
+def default_index() -> Path:
+    return absolute(
+        os.environ.get("SKETCHFIND_INDEX") or platformdirs.user_data_path("sketchfind", False) / "index"
+    )
+
+
+def cache_folder() -> Path:
+    """For the converted model."""
+    return absolute(os.environ.get("SKETCHFIND_CACHE") or platformdirs.user_cache_path("sketchfind", False))
+
+
+def named_model() -> Path | None:
+    return absolute(named) if (named := os.environ.get("SKETCHFIND_MODEL")) else None
+
+
+def install_command(extras: Iterable[str]) -> str:
+    """For this very Python, which need not be the one on the PATH."""
+    return f'{sys.executable} -m pip install "sketchfind[{",".join(sorted(extras))}]"'

@@ -1,0 +1,46 @@
+"""Finds the indexed file that a table's cell names."""
+
+import os
+import sqlite3
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+from sketchfind.store.lookup import all_paths, file_at
+
+_SHOWN = 5
+
+
+class FileNames:
+    """A name is a path from the table's folder, or else the end of exactly one indexed path."""
+
+    def __init__(self, connection: sqlite3.Connection, table_folder: Path) -> None:
+        self._connection, self._table_folder = connection, table_folder
+        self._by_last_part: dict[str, list[tuple[int, str]]] = defaultdict(list)
+
+    def find(self, name: str) -> int | None:
+        """The file's id; None if no file or several fit."""
+        name = name.replace("\\", "/")
+        exact = file_at(self._connection, Path(os.path.abspath(self._table_folder / name)))
+        if exact is not None:
+            return exact
+        if not self._by_last_part:
+            for file, path in all_paths(self._connection):
+                self._by_last_part[_loose(os.path.basename(path))].append((file, _loose(path)))
+        ending = "/" + _loose(name).removeprefix("./").lstrip("/")
+        candidates = self._by_last_part.get(ending.rpartition("/")[2], [])
+        fitting = [file for file, path in candidates if path.endswith(ending)]
+        return fitting[0] if len(fitting) == 1 else None
+
+
+def describe_unmatched(table: Path, rows: Sequence[tuple[int, str]]) -> str:
+    """One line on the rows, given as line number and name, that `FileNames.find` could not place."""
+    listed = ", ".join(f"line {line} ({name!r})" for line, name in rows[:_SHOWN])
+    more = f" and {len(rows) - _SHOWN:,} more" if len(rows) > _SHOWN else ""
+    return f"{table}: no single indexed photo matches {listed}{more}"
+
+
+def _loose(path: str) -> str:
+    """Spreadsheets and file systems disagree on letter case and on how accents are composed."""
+    return unicodedata.normalize("NFC", path.replace(os.sep, "/")).casefold()

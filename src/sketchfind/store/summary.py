@@ -1,0 +1,51 @@
+"""What an index holds, in numbers."""
+
+import sqlite3
+from dataclasses import dataclass
+from pathlib import Path
+
+from sketchfind.store import folders, lookup
+from sketchfind.store.database import get_setting
+
+
+@dataclass(frozen=True)
+class Info:
+    path: Path
+    format: int
+    revision: int
+    """Grows with every change."""
+    pictures: int
+    """Pages and video frames count one each, and identical copies once."""
+    files: int
+    learned: int
+    """Pictures that have the model's features."""
+    model: str | None
+    """The weights that made them."""
+    bytes: int
+    roots: list[folders.Root]
+    columns: dict[str, int]
+    """Bytes a picture."""
+    skipped: list[lookup.Skipped]
+
+
+def summarise(path: Path, connection: sqlite3.Connection, learned_version: str) -> Info:
+    def one(query: str, *values: object) -> int:
+        return int(connection.execute(query, values).fetchone()[0] or 0)
+
+    shown_before = """SELECT count(*) FROM picture
+                      WHERE row < ? AND content NOT IN (SELECT id FROM content WHERE files = 0)"""
+    learned_rows = one("SELECT min(filled) FROM feature_column WHERE version = ?", learned_version)
+    return Info(
+        path=path,
+        format=one("PRAGMA user_version"),
+        revision=get_setting(connection, "commits"),
+        pictures=one(shown_before, get_setting(connection, "rows")),
+        files=one("SELECT count(content) FROM file"),
+        learned=one(shown_before, learned_rows),
+        model=learned_version if learned_rows else None,
+        bytes=one("PRAGMA page_count") * one("PRAGMA page_size")
+        + one("SELECT sum(width * filled) FROM feature_column"),
+        roots=folders.list_roots(connection),
+        columns=dict(connection.execute("SELECT name, width FROM feature_column ORDER BY name")),
+        skipped=lookup.skipped(connection),
+    )
