@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from sketchfind.errors import InputError
 from sketchfind.ink.drawing import MAX_POINTS
-from sketchfind.ink.read import read_drawing, read_sketch
+from sketchfind.ink.read import read_editable, read_sketch
 
 CORNER = "<trace>0 0, 40 0, 40 30</trace>"
 SWAPPED = '<channel name="T"/><channel name="Y"/><channel name="X"/>'
@@ -18,7 +18,7 @@ def ink(body):
 
 
 def points(body):
-    return np.concatenate([stroke.points for stroke in read_drawing(ink(body)).strokes])
+    return np.concatenate([stroke.points for stroke in read_editable(ink(body))[0].strokes])
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,7 @@ def test_the_samples(data):
         sketch, highlighter = read_sketch(path), "highlighter" in path.name
         assert (sketch.paint is not None) == highlighter
         assert (sketch.lines.sum() > 500) != highlighter
-    assert len(read_drawing(data / "ink/inkml/crohme_MfrDB_MfrDB0001.inkml").strokes) == 4
+    assert len(read_editable(data / "ink/inkml/crohme_MfrDB_MfrDB0001.inkml")[0].strokes) == 4
 
 
 values = st.sampled_from(

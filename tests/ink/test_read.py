@@ -11,7 +11,7 @@ from PIL import Image
 from sketchfind.errors import InputError
 from sketchfind.ink import read
 from sketchfind.ink.drawing import MAX_POINTS, Drawing
-from sketchfind.ink.read import read_drawing, read_sketch
+from sketchfind.ink.read import read_editable, read_sketch
 
 STROKES = json.dumps({"width": 800, "height": 600, "strokes": [{"points": path} for path in HOUSE]})
 
@@ -27,8 +27,8 @@ def test_every_kind_of_source_is_read_by_its_content(tmp_path):
 
 
 def test_read_drawing_keeps_strokes_and_traces_pictures():
-    assert read_drawing(STROKES.encode()) == Drawing.model_validate_json(STROKES)
-    assert likeness(read_drawing(draw(canvas())).to_sketch().lines, lines_of()) > 0.99
+    assert read_editable(STROKES.encode())[0] == Drawing.model_validate_json(STROKES)
+    assert likeness(read_editable(draw(canvas()))[0].to_sketch().lines, lines_of()) > 0.99
 
 
 BAD_FILES = {

@@ -13,7 +13,7 @@ MAX_STROKES = 20_000
 MAX_POINTS = 500_000
 
 _SUBPIXEL_BITS = 4
-_PEN_THICKNESS = 2  # on the sketch's grid: a line's centre is all that is kept of it
+_PEN_THICKNESS = 3  # on the sketch's grid, whatever the pen's own width
 
 _Number = Annotated[float, Field(ge=-1e9, le=1e9)]
 _Length = Annotated[float, Field(ge=1e-3, le=1e6)]
@@ -60,14 +60,15 @@ class Drawing(BaseModel):
                 layer = layers.setdefault("paint", np.zeros((SIDE, SIDE, 4), np.uint8))
                 self._trace(layer, stroke, (*bytes.fromhex(stroke.colour[1:]), 255))
             else:
-                self._trace(layers.setdefault(stroke.tool, np.zeros((SIDE, SIDE), np.uint8)), stroke, (1,))
+                self._trace(layers.setdefault(stroke.tool, np.zeros((SIDE, SIDE), np.uint8)), stroke, (255,))
         used = {tool: layer for tool, layer in layers.items() if layer.any()}
         return Sketch(
-            lines=centre_lines(layers["pen"].view(bool)),
+            lines=centre_lines(layers["pen"] > 127),
             aspect=self.width / self.height,
-            empty=used["empty"].view(bool) if "empty" in used else None,
-            focus=used["focus"].view(bool) if "focus" in used else None,
+            empty=used["empty"] > 127 if "empty" in used else None,
+            focus=used["focus"] > 127 if "focus" in used else None,
             paint=used.get("paint"),
+            ink=layers["pen"],
         )
 
     def _trace(self, layer: Array, stroke: Stroke, colour: tuple[int, ...]) -> None:
@@ -76,5 +77,7 @@ class Drawing(BaseModel):
         points = np.array([point[:2] for point in (stroke.points[0], *stroke.points)]) * scale - 0.5
         fixed = np.rint(points.clip(-4 * SIDE, 5 * SIDE) * 2**_SUBPIXEL_BITS).astype(np.int32)
         brush = int(np.clip(round(stroke.width * np.sqrt(scale.prod())), 1, 2 * SIDE))
-        thickness = _PEN_THICKNESS if stroke.tool == "pen" else brush
-        cv2.polylines(layer, [fixed], False, colour, thickness, shift=_SUBPIXEL_BITS)
+        if stroke.tool == "pen":
+            cv2.polylines(layer, [fixed], False, colour, _PEN_THICKNESS, cv2.LINE_AA, _SUBPIXEL_BITS)
+        else:
+            cv2.polylines(layer, [fixed], False, colour, brush, shift=_SUBPIXEL_BITS)

@@ -7,7 +7,7 @@ import numpy as np
 
 from sketchfind.arrays import Array
 from sketchfind.ink import masks
-from sketchfind.ink.sketch import SIDE, Sketch, centre_lines
+from sketchfind.ink.sketch import SIDE, Sketch, centre_lines, squashed
 
 WHITE = (255, 255, 255)
 
@@ -34,7 +34,11 @@ def read_marks(rgb: Array, aspect: float, canvas: tuple[int, ...] = WHITE) -> Sk
     if max(canvas) - min(canvas) > _VIVID and (broad is not None or not marked.any()):
         return read_marks(rgb, aspect)  # a painting that leaves nothing blank: its "canvas" is paint too
     if broad is None:
-        return Sketch(centre_lines(_ink(contrast)), aspect)
+        strokes = _ink(contrast)
+        tones = cv2.convertScaleAbs(
+            contrast * masks.grow(strokes, 1), alpha=255 / max(int(contrast.max()), 1)
+        )
+        return Sketch(centre_lines(strokes), aspect, ink=squashed(tones))
     return _sketch_with_areas(rgb, contrast, broad, aspect)
 
 

@@ -44,11 +44,13 @@ def read_sketch(source: SketchSource) -> Sketch:
         return content.to_sketch() if isinstance(content, Drawing) else content
 
 
-def read_drawing(source: SketchSource) -> Drawing:
-    """The same as editable strokes. Stroke JSON and InkML keep their own, and the rest is traced."""
+def read_editable(source: SketchSource) -> tuple[Drawing, dict[str, bool | str]]:
+    """The same as strokes, with the options ticked on a sheet. All but stroke JSON and InkML is traced."""
     with _naming(source):
         content = _read(source)
-        return content if isinstance(content, Drawing) else to_drawing(content)
+        return (
+            (content, {}) if isinstance(content, Drawing) else (to_drawing(content), content.ticked_options())
+        )
 
 
 @contextmanager

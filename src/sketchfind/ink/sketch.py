@@ -32,6 +32,13 @@ class Sketch:
     ticked: frozenset[str] = frozenset()
     """The names of the search options that were ticked on a printed sheet."""
 
+    ink: Array | None = None
+    """Bytes, 255 for full ink: the strokes as drawn, with the dots and fillings that thinning loses."""
+
+    def ticked_options(self) -> dict[str, bool | str]:
+        """The search options that `ticked` stands for."""
+        return dict(("blank", "empty") if box == "blank_is_empty" else (box, True) for box in self.ticked)
+
     def __post_init__(self) -> None:
         if not self.lines.any() and self.paint is None:
             raise InputError("the sketch is blank: draw at least one line")
@@ -39,21 +46,21 @@ class Sketch:
 
 def centre_lines(ink: Array) -> Array:
     """Squash a boolean picture of strokes, of any size and pen width, to clean `Sketch.lines`."""
-    lines = thin(_squash(ink))
+    lines = thin(_squashed_mask(ink))
     _, marks = cv2.connectedComponents(lines.view(np.uint8), ltype=cv2.CV_16U)
     inked = marks[lines].astype(np.intp)
     lines[lines] = np.bincount(inked)[inked] >= _SPECK
     return lines
 
 
-def _squash(ink: Array) -> Array:
+def squashed(values: Array) -> Array:
+    """A picture of bytes at SIDE x SIDE."""
+    shrinking = max(values.shape) > SIDE
+    return cv2.resize(values, (SIDE, SIDE), interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_LINEAR)
+
+
+def _squashed_mask(ink: Array) -> Array:
     if ink.shape == (SIDE, SIDE):
         return ink
-    shrink = max(ink.shape) / SIDE
-    cover = cv2.resize(
-        ink.astype(np.uint8) * 255,
-        (SIDE, SIDE),
-        interpolation=cv2.INTER_AREA if shrink > 1 else cv2.INTER_LINEAR,
-    )
-    # A hairline covers 1/shrink of a shrunken pixel, and must survive.
-    return np.asarray(cover > 100 / max(shrink, 1))
+    # A hairline covers only part of a shrunken pixel, and must survive.
+    return squashed(ink.astype(np.uint8) * 255) > 100 / max(max(ink.shape) / SIDE, 1)
