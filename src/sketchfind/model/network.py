@@ -1,0 +1,166 @@
+"""The running model. Nothing is loaded until it is first needed."""
+
+import os
+import threading
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+
+from sketchfind.arrays import Array
+from sketchfind.cores import CORES
+from sketchfind.errors import ModelUnavailable
+from sketchfind.model import download
+from sketchfind.model.shapes import GRID, PATCH, TEXT_TOKENS, WEIGHTS_SHA256, WIDTH
+from sketchfind.places import cache_folder
+
+_CONVERSION = 1
+_GPUS = (
+    "CUDAExecutionProvider",
+    "MIGraphXExecutionProvider",
+    "ROCMExecutionProvider",
+    "DmlExecutionProvider",
+)
+
+
+class Seen(NamedTuple):
+    tokens: Array
+    """Tapped layers x rows x columns x WIDTH."""
+    whole: Array
+
+
+class Network:
+    """Safe to share between threads. Each call takes one picture, so int8 scales never depend on another."""
+
+    def __init__(self, published: Path | None = None, *, int8: bool | None = None) -> None:
+        """`published` names a folder with the model's files. `int8` defaults to true unless there is a GPU."""
+        self._published, self._int8 = published, int8
+        self._loaded: dict[object, Any] = {}
+        self._loading = threading.RLock()
+        self._recent = lru_cache(8)(self._see_bytes)
+        self.read = lru_cache(256)(self._read)
+        """The unit vector of a text. It is kept, since the words stay the same from stroke to stroke."""
+
+    def fetch(self, step: download.Step = lambda *_: None) -> None:
+        """Download and convert the model, unless that has been done."""
+        if self._published:
+            download.check_folder(self._published)
+        if not self.is_fetched():
+            from sketchfind.model.conversion import convert
+
+            try:
+                convert(
+                    download.published_folder(self._published, step), self._folder(), int8=self._is_int8()
+                )
+            except OSError as error:
+                raise ModelUnavailable(
+                    f"the model could not be set up in {cache_folder()}: {error}"
+                ) from error
+
+    def is_fetched(self) -> bool:
+        return self._folder().is_dir()
+
+    def see(self, pixels: Array, *, hurry: bool = False) -> Seen:
+        """Run on square RGB bytes whose side is a multiple of PATCH. A `hurry` uses every core."""
+        grid = len(pixels) // PATCH
+        patches = pixels.reshape(grid, PATCH, grid, PATCH, 3).transpose(0, 2, 1, 3, 4).reshape(1, grid**2, -1)
+        inputs = {"patches": patches / np.float32(127.5) - 1, "positions": self._positions(grid)}
+        tokens, whole = self._session("vision", CORES if hurry else 1).run(["tokens", "whole"], inputs)
+        return Seen(tokens.reshape(-1, grid, grid, WIDTH), whole[0] / np.linalg.norm(whole))
+
+    def see_query(self, pixels: Array) -> Seen:
+        """The same in a hurry, and kept for when only the words, the filter or the page of results changes."""
+        return self._recent(pixels.tobytes(), len(pixels))
+
+    def _see_bytes(self, pixels: bytes, side: int) -> Seen:
+        return self.see(np.frombuffer(pixels, np.uint8).reshape(side, side, 3), hurry=True)
+
+    def _read(self, text: str) -> Array:
+        session = self._session("text", CORES)
+        vocabulary = self._once(
+            "vocabulary", lambda: np.load(self._folder() / "vocabulary.npy", mmap_mode="r")
+        )
+        # The model was trained on lower case, and reads its result from the last of the padded places.
+        tokens = self._once("tokenizer", self._tokenizer).encode(text.lower(), encode_special_tokens=True).ids
+        (whole,) = session.run(["whole"], {"embedded": vocabulary[tokens].astype(np.float32)[None]})
+        return np.asarray(whole[0] / np.linalg.norm(whole))
+
+    def _tokenizer(self) -> Any:
+        from tokenizers import Tokenizer, Truncation
+
+        tokenizer = Tokenizer.from_file(self._folder() / download.TOKENIZER)  # it pads to TEXT_TOKENS
+        tokenizer.truncation = Truncation(TEXT_TOKENS)
+        return tokenizer.compile()
+
+    def _positions(self, grid: int) -> Array:
+        def resized() -> Array:
+            self._require()
+            trained = np.load(self._folder() / "positions.npy").reshape(GRID, GRID, WIDTH)
+            blend = cv2.resize(np.eye(GRID, dtype=np.float32), (GRID, grid), interpolation=cv2.INTER_CUBIC)
+            return np.einsum("xj,yjc->yxc", blend, np.einsum("yi,ijc->yjc", blend, trained)).reshape(
+                1, -1, WIDTH
+            )
+
+        return np.asarray(self._once(("positions", grid), resized))
+
+    def _session(self, tower: str, threads: int) -> Any:
+        def start() -> Any:
+            self._require()
+            runtime = _runtime()
+            options = runtime.SessionOptions()
+            options.intra_op_num_threads, options.log_severity_level = threads, 3
+            options.add_session_config_entry(
+                "session.force_spinning_stop", "1"
+            )  # the scan needs the cores next
+            options.add_session_config_entry("session.x64quantprecision", str(int(self._int8_saturates())))
+            providers = [*([] if self._is_int8() else _gpus()), "CPUExecutionProvider"]
+            return runtime.InferenceSession(self._folder() / f"{tower}.onnx", options, providers)
+
+        return self._once((tower, threads), start)
+
+    def _int8_saturates(self) -> bool:
+        """x86 without VNNI clips sums of large int8 products. The runtime's cure halves the speed elsewhere."""
+        probe = _runtime().InferenceSession(self._folder() / "probe.onnx", providers=["CPUExecutionProvider"])
+        (sums,) = probe.run(None, {"ones": np.ones((16, WIDTH), np.float32)})
+        return bool(sums.min() < 0.99 * WIDTH)
+
+    def _require(self) -> None:
+        if not self.is_fetched():
+            if not self._published:  # a search never starts a download
+                raise ModelUnavailable("the model is not set up: run `sketchfind index` with a network")
+            self.fetch()
+
+    def _is_int8(self) -> bool:
+        if self._int8 is None:
+            self._int8 = not _gpus()
+        return self._int8
+
+    def _folder(self) -> Path:
+        return (
+            cache_folder()
+            / f"model-{WEIGHTS_SHA256[:12]}-{_CONVERSION}-{'int8' if self._is_int8() else 'float32'}"
+        )
+
+    def _once(self, key: object, load: Callable[[], Any]) -> Any:
+        if key not in self._loaded:
+            with self._loading:
+                if key not in self._loaded:
+                    self._loaded[key] = load()
+        return self._loaded[key]
+
+
+def _runtime() -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = (
+        "1"  # its official builds report to Microsoft unless told before import
+    )
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    return onnxruntime
+
+
+def _gpus() -> list[str]:
+    return [provider for provider in _runtime().get_available_providers() if provider in _GPUS]

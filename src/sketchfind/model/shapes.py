@@ -1,0 +1,13 @@
+"""The model's identity and dimensions."""
+
+REPOSITORY = "google/siglip2-base-patch16-224"
+WEIGHTS_SHA256 = "612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b"
+"""The shipped constants were fitted to these weights, so no others are accepted."""
+
+WIDTH = 768
+PATCH = 16
+GRID = 14
+"""Patches along each side of a picture of the size that the model was trained on."""
+TEXT_TOKENS = 64
+TAPPED_LAYERS = (7, 9)
+"""Middle layers know shape and pose. The last ones know only what a thing is."""

@@ -1,0 +1,135 @@
+"""Builds SigLIP's two towers (Zhai, Mustafa, Kolesnikov and Beyer, 2023) as ONNX graphs.
+
+A few channels of a transformer's residual stream are far larger than the rest, which ruins int8. So the
+stream is kept turned by `rotation()`, which spreads them over all channels. The turn is folded into the
+weights and changes no result, except that `tokens` come out turned (after Ashkboos et al., "QuaRot", 2024).
+"""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+from scipy.fft import dct
+
+from sketchfind.arrays import Array
+from sketchfind.model.graph import Graph
+from sketchfind.model.shapes import PATCH, TAPPED_LAYERS, TEXT_TOKENS, WIDTH
+
+_LAYERS, _HEADS = 12, 12
+
+Weights = Callable[[str], Array]
+
+
+@cache
+def rotation() -> Array:
+    """An orthogonal, symmetric matrix that keeps a vector's mean, and so commutes with layer norm."""
+    prime = WIDTH + 1
+    signs = np.where(
+        np.isin(np.arange(WIDTH), np.arange(prime) ** 2 % prime), 1, -1
+    )  # patternless, yet fixed
+    cosines = dct(np.eye(WIDTH), norm="ortho")
+    return np.asarray(cosines * signs @ cosines.T, np.float32)
+
+
+def patch_positions(weights: Weights) -> Array:
+    """What is added to each embedded patch, in raster order."""
+    added = weights("vision_model.embeddings.position_embedding.weight")
+    return np.asarray((added + weights("vision_model.embeddings.patch_embedding.bias")) @ rotation())
+
+
+def vision_graph(weights: Weights, *, int8: bool) -> bytes:
+    """From `patches` (rows, then columns, then RGB; -1 to 1) and their `positions` to `tokens` and `whole`."""
+    tower = _Tower(Graph(int8=int8), weights, "vision_model.")
+    graph, embedding = tower.graph, tower.weight("embeddings.patch_embedding.weight")
+    embedding = embedding.transpose(2, 3, 1, 0).reshape(3 * PATCH**2, WIDTH) @ rotation()
+    patches = graph.op("MatMul", graph.input("patches", [1, "count", len(embedding)]), embedding)
+    streams = tower.encoder(graph.op("Add", patches, graph.input("positions", [1, "count", WIDTH])))
+    tokens = graph.op("Concat", *(tower.normalised(streams[layer]) for layer in TAPPED_LAYERS), axis=0)
+    return graph.serialised(tokens=tokens, whole=tower.pooled(streams[-1]))
+
+
+def text_graph(weights: Weights, *, int8: bool) -> bytes:
+    """From `embedded` tokens to the text's `whole` vector."""
+    tower = _Tower(Graph(int8=int8), weights, "text_model.")
+    graph = tower.graph
+    placed = graph.op(
+        "Add",
+        graph.input("embedded", [1, TEXT_TOKENS, WIDTH]),
+        tower.weight("embeddings.position_embedding.weight"),
+    )
+    last = graph.op("Gather", tower.encoder(graph.op("MatMul", placed, rotation()))[-1], np.array(-1), axis=1)
+    weight, bias = tower.after_norm("final_layer_norm", *tower.dense("head"))
+    return graph.serialised(whole=graph.op("Gemm", tower.normalised(last), weight, bias))
+
+
+class _Tower:
+    def __init__(self, graph: Graph, weights: Weights, prefix: str) -> None:
+        self.graph, self._weights, self._prefix = graph, weights, prefix
+
+    def weight(self, name: str) -> Array:
+        return self._weights(self._prefix + name)
+
+    def dense(self, name: str) -> tuple[Array, Array]:
+        return self.weight(f"{name}.weight").T, self.weight(f"{name}.bias")
+
+    def into_stream(self, name: str) -> tuple[Array, Array]:
+        weight, bias = self.dense(name)
+        return weight @ rotation(), bias @ rotation()
+
+    def after_norm(self, norm: str, weight: Array, bias: Array) -> tuple[Array, Array]:
+        """A dense layer that reads the turned stream, with the norm's own gain and offset folded in."""
+        gain, offset = self.dense(norm)
+        return rotation() @ (gain[:, None] * weight), bias + offset @ weight
+
+    def normalised(self, stream: str) -> str:
+        return self.graph.op("LayerNormalization", stream, np.ones(WIDTH), epsilon=1e-6)
+
+    def encoder(self, stream: str) -> list[str]:
+        """The stream before the first layer and after each."""
+        graph, streams = self.graph, [stream]
+        for number in range(_LAYERS):
+            layer = f"encoder.layers.{number}"
+            weights, biases = zip(
+                *(self.dense(f"{layer}.self_attn.{part}_proj") for part in "qkv"), strict=True
+            )
+            joint = self.after_norm(f"{layer}.layer_norm1", np.hstack(weights), np.hstack(biases))
+            parts = graph.ops(
+                3, "Split", graph.linear(self.normalised(stream), *joint), axis=2, num_outputs=3
+            )
+            attended = graph.op("MultiHeadAttention", *parts, num_heads=_HEADS)
+            stream = graph.op(
+                "Add", stream, graph.linear(attended, *self.into_stream(f"{layer}.self_attn.out_proj"))
+            )
+            stream = self._with_mlp(stream, f"{layer}.layer_norm2", f"{layer}.mlp")
+            streams.append(stream)
+        return streams
+
+    def pooled(self, stream: str) -> str:
+        """Attention pooling. Its one query is a constant, so the tokens are pooled first and projected after."""
+        graph = self.graph
+        weights = np.split(self.weight("head.attention.in_proj_weight").T, 3, axis=1)
+        biases = np.split(self.weight("head.attention.in_proj_bias"), 3)
+        query = (self.weight("head.probe").ravel() @ weights[0] + biases[0]).reshape(_HEADS, -1)
+        keys, _ = self.after_norm("post_layernorm", weights[1], biases[1])  # softmax ignores the bias
+        values, value_bias = self.after_norm("post_layernorm", weights[2], biases[2])
+        scoring = (keys.reshape(WIDTH, _HEADS, -1) * query).sum(axis=2) / np.sqrt(query.shape[1])
+        tokens = self.normalised(stream)
+        shares = graph.op(
+            "Softmax", graph.op("Transpose", graph.op("MatMul", tokens, scoring), perm=[0, 2, 1])
+        )
+        by_head = graph.op("Reshape", graph.op("MatMul", shares, tokens), np.array([_HEADS, 1, WIDTH]))
+        attended = graph.op("MatMul", by_head, values.reshape(WIDTH, _HEADS, -1).transpose(1, 0, 2))
+        weight, bias = self.into_stream("head.attention.out_proj")
+        pooled = graph.op(
+            "Gemm", graph.op("Reshape", attended, np.array([1, WIDTH])), weight, bias + value_bias @ weight
+        )
+        return graph.op("MatMul", self._with_mlp(pooled, "head.layernorm", "head.mlp"), rotation())
+
+    def _with_mlp(self, stream: str, norm: str, mlp: str) -> str:
+        graph = self.graph
+        hidden = graph.linear(self.normalised(stream), *self.after_norm(norm, *self.dense(f"{mlp}.fc1")))
+        return graph.op(
+            "Add",
+            stream,
+            graph.linear(graph.op("FastGelu", hidden), *self.into_stream(f"{mlp}.fc2"), spiky=True),
+        )
