@@ -1,0 +1,102 @@
+"""What the model sees in a picture, reduced to under 3 KB."""
+
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from sketchfind.arrays import Array
+from sketchfind.features.constants import constants
+from sketchfind.features.feature import Feature, Inputs
+from sketchfind.features.versions import LEARNED
+from sketchfind.model import shapes
+from sketchfind.model.network import Network, Seen
+from sketchfind.products import project
+
+GRID = 7
+CELLS, CELL_BITS = GRID * GRID, 384
+WHOLE_VALUES, WHOLE_UNIT = 512, 900
+CONCEPTS_KEPT = 8
+PICTURE_SHARPNESS, SKETCH_SHARPNESS = 2.0, 1.7
+
+# Places in the `traits` record.
+WHITENED_LENGTH, PLAIN_LENGTH, CELL_HUB, WHOLE_HUB = range(4)
+CONCEPT_NUMBERS, CONCEPT_SHARES = slice(4, 4 + CONCEPTS_KEPT), slice(4 + CONCEPTS_KEPT, 4 + 2 * CONCEPTS_KEPT)
+
+_HUB_SHARE = 0.1
+
+
+class LearnedFeatures(NamedTuple):
+    cells: Feature
+    """The signs of each cell's projected tokens, as words x cells."""
+    whole: Feature
+    """The whole-picture vector, centred and partly whitened."""
+    traits: Feature
+    """Its lengths, how much the picture attracts any sketch at all, and the things it most likely shows."""
+
+    @staticmethod
+    @lru_cache(1)  # so that the three share one run of the model; more would keep closed libraries' models
+    def of(network: Network) -> "LearnedFeatures":
+        def records(pixels: Array) -> tuple[Array, Array, Array]:
+            return learned_records(network.see(model_input(pixels)))
+
+        def record(place: int, inputs: Inputs) -> Array:
+            return inputs.shared(records)[place]
+
+        return LearnedFeatures(
+            Feature("cells", LEARNED, "<u8", (CELL_BITS // 64, CELLS), partial(record, 0)),
+            Feature("whole", LEARNED, "i1", (WHOLE_VALUES,), partial(record, 1)),
+            Feature("traits", LEARNED, "<f4", (CONCEPT_SHARES.stop,), partial(record, 2)),
+        )
+
+
+def model_input(pixels: Array, side: int = shapes.GRID * shapes.PATCH) -> Array:
+    """Squashed to a square, so that a picture's proportions never enter a score."""
+    return np.asarray(Image.fromarray(pixels).resize((side, side), Image.Resampling.BICUBIC))
+
+
+def pooled_cells(tokens: Array, grid: int) -> Array:
+    """The tapped layers added up, and averaged over each cell. Cells x values."""
+    each = tokens.shape[1] // grid
+    return np.asarray(
+        tokens.sum(axis=0).reshape(grid, each, grid, each, -1).mean(axis=(1, 3)).reshape(grid**2, -1)
+    )
+
+
+def pack_signs(positive: Array) -> Array:
+    """The last axis as 64-bit words."""
+    return np.packbits(positive > 0, axis=-1).view("<u8")
+
+
+def whitened(centred: Array) -> Array:
+    return np.asarray(project(centred, constants().whole_basis) * constants().whole_gains)
+
+
+def concept_shares(centred: Array, concepts: Array, sharpness: float) -> Array:
+    """How likely each thing is to be the one shown."""
+    fits = project(centred, concepts)
+    odds = np.exp((fits - fits.max()) * (sharpness / (fits.std() + 1e-9)))
+    return np.asarray(odds / odds.sum())
+
+
+def learned_records(seen: Seen) -> tuple[Array, Array, Array]:
+    fitted = constants()
+    cells = pack_signs(
+        project(pooled_cells(seen.tokens, GRID) - fitted.picture_cell_means, fitted.cell_basis)
+    ).T
+    centred = seen.whole - fitted.picture_mean
+    whole = np.rint(whitened(centred) * WHOLE_UNIT).clip(-127, 127)
+    length = np.linalg.norm(whole) + 1e-9
+    shares = concept_shares(centred, fitted.picture_concepts, PICTURE_SHARPNESS)
+    likeliest = np.argsort(-shares, kind="stable")[:CONCEPTS_KEPT]
+    agreeing = CELL_BITS - 2 * np.bitwise_count(fitted.bank_cells ^ cells).sum(axis=1, dtype=np.int16)
+    by_cells = (agreeing * fitted.bank_cell_weights).sum(axis=1) - fitted.bank_cell_offsets
+    by_whole = project(whole / length, fitted.bank_wholes) - fitted.bank_whole_offsets
+    lengths = length, np.linalg.norm(whole / fitted.whole_gains) + 1e-9
+    return cells, whole, np.r_[lengths, _hub(by_cells), _hub(by_whole), likeliest, shares[likeliest]]
+
+
+def _hub(bank_scores: Array) -> float:
+    """A wide top share, since a narrow one would single out pictures of the very things in the bank."""
+    return float(np.sort(bank_scores)[-int(_HUB_SHARE * len(bank_scores)) :].mean())

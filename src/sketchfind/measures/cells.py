@@ -1,0 +1,79 @@
+"""Dot products between query vectors and cells that are stored as one sign bit a value.
+
+A query value is rounded to an odd number from -7 to 7, which is a sum of three signs weighing 1, 2 and 4.
+Each of those bit planes meets a cell in one XOR and one bit count.
+"""
+
+import numpy as np
+
+from sketchfind.arrays import Array
+from sketchfind.compiled import kernel
+from sketchfind.cores import in_slices
+from sketchfind.features.learned import CELL_BITS, CELLS, pack_signs
+from sketchfind.measures.bits import popcount
+
+_PLANES, _WORDS = 3, CELL_BITS // 64
+_STEP = 0.293  # of a vector's root mean square: the best uniform 8-level rounding of a Gaussian
+_THREAD_WORK = 2000  # vectors against a picture's cells, below which a second thread only costs time
+
+
+def cell_scores(vectors: Array, records: Array, rows: Array) -> Array:
+    """For each row, the sum over its cells of the product with that cell's own vector."""
+    planes, steps = _bit_planes(vectors)
+    planes, scores = np.ascontiguousarray(planes.transpose(0, 2, 1)), np.empty(len(rows), np.float32)
+    # Whole numbers, so that the order of summing cannot change a score.
+    unit = float(steps.max()) / 1023 or 1.0
+    weights = np.tile(np.rint(steps / unit).astype(np.int64), _WORDS)
+    flat = records.reshape(len(records), _WORDS * CELLS)
+    in_slices(
+        lambda part: _summed(planes.reshape(_PLANES, -1), weights, flat, rows[part], scores[part]),
+        len(rows),
+        at_least=_THREAD_WORK,
+    )
+    return scores * np.float32(unit)
+
+
+def cell_similarities(vectors: Array, records: Array, rows: Array) -> tuple[Array, Array]:
+    """Every vector against every cell: int16, rows x vectors x CELLS, and the factor for each vector."""
+    planes, steps = _bit_planes(vectors)
+    products = np.empty((len(rows), len(vectors), CELLS), np.int16)
+    in_slices(
+        lambda part: _crossed(planes, records, rows[part], products[part]),
+        len(rows),
+        at_least=1 + _THREAD_WORK // len(vectors),
+    )
+    return products, steps
+
+
+def _bit_planes(vectors: Array) -> tuple[Array, Array]:
+    """Planes x vectors x words, and each vector's step."""
+    steps = _STEP * np.sqrt((vectors**2).mean(axis=1))
+    levels = np.floor(vectors / (2 * steps[:, None] + 1e-20) + 4).clip(0, 7).astype(np.uint8)
+    return np.stack([pack_signs(levels & (1 << plane)) for plane in range(_PLANES)]), steps
+
+
+@kernel
+def _summed(planes: Array, weights: Array, records: Array, rows: Array, scores: Array) -> None:
+    ones, twos, fours, most = planes[0], planes[1], planes[2], 7 * 64 * weights.sum()
+    for index in range(len(rows)):
+        record, differing = records[rows[index]], 0
+        for i in range(_WORDS * CELLS):
+            count = popcount(record[i] ^ ones[i]) + np.uint64(2) * popcount(record[i] ^ twos[i])
+            count += np.uint64(4) * popcount(record[i] ^ fours[i])
+            differing += np.int64(np.uint32(weights[i])) * np.int64(np.uint32(count))
+        scores[index] = most - 2 * differing
+
+
+@kernel
+def _crossed(planes: Array, records: Array, rows: Array, products: Array) -> None:
+    for index in range(len(rows)):
+        record = records[rows[index]]
+        for vector in range(planes.shape[1]):
+            for cell in range(CELLS):
+                differing = np.uint64(0)
+                for plane in range(_PLANES):
+                    for word in range(_WORDS):
+                        differing += popcount(record[word, cell] ^ planes[plane, vector, word]) << np.uint64(
+                            plane
+                        )
+                products[index, vector, cell] = 7 * CELL_BITS - 2 * np.int64(differing)
