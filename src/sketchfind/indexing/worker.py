@@ -1,0 +1,65 @@
+"""The process that reads and decodes originals, so that a crash in a decoder takes nothing else along.
+
+It answers pickled requests. To a path it answers with the file's hash. If the next request is `DECODE`, it
+sends each thumbnail and then the metadata. Any answer may be an exception instead.
+"""
+
+import hashlib
+import os
+import pickle
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from sketchfind.errors import UnreadableFile
+from sketchfind.media.decoding import check_file_size
+from sketchfind.media.formats import is_video, require_extra
+from sketchfind.media.metadata import read_metadata
+from sketchfind.media.pictures import read_pictures
+from sketchfind.media.thumbnails import AREA, make_thumbnail
+
+READY, DECODE = "ready", None
+
+
+def answers(path: Path) -> Iterator[object]:
+    if is_video(path):
+        require_extra("video")
+        from sketchfind.media.video import key_frames, video_metadata
+
+        with path.open("rb") as stream:
+            yield hashlib.file_digest(stream, "sha256").digest()
+        yield from map(make_thumbnail, key_frames(str(path), area=AREA))
+        yield video_metadata(str(path))
+    else:
+        check_file_size(path.stat().st_size)
+        data = path.read_bytes()
+        yield hashlib.sha256(data).digest()
+        yield from map(make_thumbnail, read_pictures(data, path.name, area=AREA))
+        yield read_metadata(data, path.name)
+
+
+def main() -> None:
+    channel = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # whatever a decoder prints stays out of the channel
+
+    def send(message: object) -> None:
+        pickle.dump(message, channel)
+        channel.flush()
+
+    send(READY)
+    pending: Iterator[object] = iter(())
+    while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
+        request = pickle.load(sys.stdin.buffer)
+        try:
+            if request is DECODE:
+                for answer in pending:
+                    send(answer)
+            else:
+                pending = answers(Path(request))
+                send(next(pending))
+        except (UnreadableFile, OSError) as error:
+            send(error)
+
+
+if __name__ == "__main__":
+    main()
