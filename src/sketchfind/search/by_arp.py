@@ -1,0 +1,175 @@
+"""The `arp` method: which regions of sketch and picture are compared, and with what weights.
+
+Sketch and pictures are cut into the same regions. Laying one region on another implies a shift, a change of
+scale or one of proportions, and a pair is compared when the invariances that it needs are switched on.
+"""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from sketchfind.arrays import Array
+from sketchfind.errors import InputError
+from sketchfind.features import edge_plan
+from sketchfind.features.arp import (
+    REGION_GRID,
+    REGIONS,
+    bounding_box,
+    describe,
+    line_lengths,
+    partition_table,
+)
+from sketchfind.features.edges import MIN_BETA, WHOLE, Box, EdgePoints
+from sketchfind.features.feature import Feature
+from sketchfind.ink.sketch import SIDE
+from sketchfind.measures.manhattan import least_manhattan
+from sketchfind.search.context import Search
+from sketchfind.search.explanation import Explanation
+from sketchfind.search.methods import Arp
+from sketchfind.search.stored_edges import betas_within, edges_of_hit, grid_named, not_stored, stored_plan
+
+_BOXES: dict[str, Box | None] = {"whole": WHOLE, **REGIONS}
+_CORNERS = ("top left", "top right", "bottom right", "bottom left")
+_FULL_WEIGHT = 127
+_VECTOR_BYTES = 32
+
+
+def region_pairs(method: Arp) -> list[tuple[str, str]]:
+    """Sketch region and picture region, once for each displacement."""
+    pairs = [("whole", "whole")]
+    if method.translation or method.scale or method.aspect:
+        pairs.append(("bounding box", "bounding box"))
+    if method.translation:
+        pairs += [("centre", corner) for corner in _CORNERS]  # a tenth of the frame, diagonally
+        pairs += [(_CORNERS[at], _CORNERS[at - step]) for at in range(4) for step in (1, 2)]  # a fifth
+    others = [
+        *(["centre"] if method.scale else []),
+        *(_CORNERS if method.scale and method.translation else []),
+        *(["wide", "tall"] if method.aspect else []),
+    ]
+    return pairs + [pair for other in others for pair in (("whole", other), (other, "whole"))]
+
+
+class _Comparison(NamedTuple):
+    feature: Feature
+    offset: int
+    """Where the picture's descriptor starts in the feature's record."""
+    beta: int
+    ours: str
+    theirs: str
+
+
+class ArpMatch:
+    def __init__(self, search: Search, method: Arp) -> None:
+        self._search, self._method, self._grid = search, method, grid_named(method.grid)
+        self._edges, self._importance = EdgePoints.of_lines(search.sketch.lines), search.query.importance()
+        plan, pairs = stored_plan(search.connection), region_pairs(method)
+        if self._grid not in plan.grids:
+            raise not_stored(f"the grid {method.grid}", f"--add-grid {method.grid}")
+        if len(pairs) > 1 and self._grid != REGION_GRID:
+            raise InputError("translation, scale and aspect invariance need the 8x4 grid")
+        self._vectors = {ours: self._vector(ours) for ours in {ours for ours, _ in pairs}}
+        # A region in which nothing is known would match everything.
+        pairs = [(ours, theirs) for ours, theirs in pairs if self._vectors[ours][1].any()]
+        if not pairs:
+            raise InputError("the weights leave no part of the sketch")
+        self._comparisons = []
+        for group, places in betas_within(plan, method.beta):
+            for ours, theirs in pairs:
+                whole = theirs == "whole"
+                feature = edge_plan.whole_arp(group, self._grid) if whole else edge_plan.region_arp(group)
+                region = 0 if whole else list(REGIONS).index(theirs)
+                for place in places:
+                    offset = (place * feature.shape[1] + region) * self._grid.width
+                    self._comparisons.append(_Comparison(feature, offset, group[place], ours, theirs))
+
+    def scores(self) -> Array:
+        features = list(dict.fromkeys(each.feature for each in self._comparisons))
+        return self._search.scored(lambda rows: -self._distances(self._comparisons, rows), *features)
+
+    def explain(self) -> Explanation:
+        rows, edges = self._search.rows, edges_of_hit(self._search)
+        best = min(self._comparisons, key=lambda each: self._distances([each], rows)[0])
+        box, own_box = _BOXES[best.theirs] or bounding_box(edges, best.beta), self._box(best.ours)
+        ours, theirs = (
+            np.sqrt(line_lengths(points, [beta], self._grid, region)[0])
+            for points, beta, region in ((self._edges, MIN_BETA, own_box), (edges, best.beta, box))
+        )
+        agreement = np.minimum(ours + 1, theirs + 1) / np.maximum(ours + 1, theirs + 1)
+        agreement[self._weights(own_box, ours > 0) == 0] = np.nan
+        partitions = _laid_on(partition_table(self._grid) + 1, box)
+        borders = (np.diff(partitions, axis=0, prepend=0) != 0) | (
+            np.diff(partitions, axis=1, prepend=0) != 0
+        )
+        lines = cv2.dilate(self._search.sketch.lines.view(np.uint8), np.ones((2, 2), np.uint8))
+        return Explanation(
+            lines=_laid_on(_cut_out(lines, own_box, SIDE), box) > 0,
+            match=np.r_[np.nan, agreement][partitions],
+            beta=best.beta,
+            edges=edges.map(best.beta),
+            partitions=borders,
+        )
+
+    def _distances(self, comparisons: list[_Comparison], rows: Array) -> Array:
+        """Weighted means of the differences, so that regions with unlike weights are comparable."""
+        grid, least = self._grid, []
+        start, stop = (grid.partitions, grid.width) if self._method.rotation else (0, grid.partitions)
+        start = max(
+            0, start - (start - stop) % _VECTOR_BYTES
+        )  # whole vectors are far faster; the rest weighs 0
+        for feature in dict.fromkeys(each.feature for each in comparisons):
+            chosen = [each for each in comparisons if each.feature == feature]
+            queries, weights = (
+                np.array([self._vectors[each.ours][part][start:stop] for each in chosen]) for part in (0, 1)
+            )
+            offsets, scales = (
+                np.array([each.offset + start for each in chosen]),
+                1 / weights.sum(axis=1, dtype=np.float32),
+            )
+            least.append(
+                least_manhattan(
+                    self._search.snapshot.column(feature), rows, queries, weights, offsets, scales
+                )
+            )
+        return least[0] if len(least) == 1 else np.minimum.reduce(least)
+
+    def _box(self, region: str) -> Box:
+        return _BOXES[region] or bounding_box(self._edges, MIN_BETA)
+
+    def _vector(self, region: str) -> tuple[Array, Array]:
+        """The sketch's descriptor of a region, and a weight for each of its bytes."""
+        grid, box = self._grid, self._box(region)
+        lengths = line_lengths(self._edges, [MIN_BETA], grid, box)[0]
+        by_partition, weights = self._weights(box, lengths > 0), np.zeros(grid.width)
+        if self._method.rotation:  # the spectrum has no sectors, so a ring's weight is its partitions' mean
+            weights[grid.partitions :] = (
+                by_partition.reshape(grid.radial, -1).mean(axis=1).repeat(grid.angular // 2 + 1)
+            )
+        else:
+            weights[: grid.partitions] = by_partition
+        return describe(lengths, grid), np.rint(weights * _FULL_WEIGHT).astype(np.int16)
+
+    def _weights(self, box: Box, inked: Array) -> Array:
+        known, empty = inked | (self._method.blank == "empty"), self._search.sketch.empty
+        weights = np.asarray(known, float)
+        if empty is not None:
+            weights = np.maximum(weights, self._means(empty, box))
+        return weights if self._importance is None else weights * self._means(self._importance, box)
+
+    def _means(self, values: Array, box: Box) -> Array:
+        table, count = partition_table(self._grid), self._grid.partitions
+        sums = np.bincount(table.ravel(), _cut_out(values.astype(np.float32), box, len(table)).ravel(), count)
+        return np.asarray(sums / np.bincount(table.ravel(), minlength=count).clip(1))
+
+
+def _cut_out(picture: Array, box: Box, side: int) -> Array:
+    left, top, right, bottom = box
+    source = np.array([[(right - left) / side, 0, left], [0, (bottom - top) / side, top]])
+    return cv2.warpAffine(picture, source, (side, side), flags=cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP)
+
+
+def _laid_on(picture: Array, box: Box) -> Array:
+    left, top, right, bottom = box
+    target = np.array([[(right - left) / len(picture), 0, left], [0, (bottom - top) / len(picture), top]])
+    return cv2.warpAffine(picture, target, (SIDE, SIDE), flags=cv2.INTER_NEAREST)

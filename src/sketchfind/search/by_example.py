@@ -1,0 +1,34 @@
+"""The example paper's single measures: the MPEG-7 descriptors, PictureFinder and tags."""
+
+import numpy as np
+
+from sketchfind.arrays import Array
+from sketchfind.errors import InputError
+from sketchfind.features import mpeg7, picturefinder
+from sketchfind.measures.mpeg7 import DISTANCES
+from sketchfind.measures.picturefinder import distances as picturefinder_distances
+from sketchfind.search.context import Search
+from sketchfind.store.matching import tag_overlaps
+
+DESCRIPTORS = {name: (feature, DISTANCES[name]) for name, feature in mpeg7.FEATURES.items()} | {
+    "picturefinder": (picturefinder.FEATURE, picturefinder_distances)
+}
+
+
+def descriptor_scores(search: Search, name: str) -> Array:
+    feature, distances = DESCRIPTORS[name]
+    records, column = search.example_records(feature), search.snapshot.column(feature)
+    return search.scored(
+        lambda rows: -np.min([distances(each, column, rows) for each in records], axis=0), feature
+    )
+
+
+def tag_scores(search: Search) -> Array:
+    """Jaccard similarity. A picture that shares no tag is no hit."""
+    tags = search.query.example.tags if search.query.example else None
+    if not tags:
+        raise InputError("the example has no tags")
+    rows, shared, theirs = tag_overlaps(search.connection, tags).T
+    scores = np.full(len(search.snapshot.keys), -np.inf)
+    np.maximum.at(scores, rows, shared / (len(tags) + theirs - shared))
+    return scores[search.rows]

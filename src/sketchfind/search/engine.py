@@ -1,0 +1,204 @@
+"""Runs a query: filters the rows, has the method score them, and turns the best into hits."""
+
+import os
+import sqlite3
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from sketchfind.arrays import Array
+from sketchfind.errors import InputError
+from sketchfind.ink.read import SketchSource, read_sketch
+from sketchfind.media.formats import RAW_SUFFIXES
+from sketchfind.media.pictures import as_srgb, open_picture
+from sketchfind.media.thumbnails import AREA
+from sketchfind.model.network import Network
+from sketchfind.search.context import Search
+from sketchfind.search.examples import ExampleSource, read_example
+from sketchfind.search.explanation import Explanation
+from sketchfind.search.filter import parse_filter
+from sketchfind.search.hits import Hit, Results
+from sketchfind.search.method import Method
+from sketchfind.search.query import Query
+from sketchfind.search.ranking import best_first
+from sketchfind.search.registry import method_named
+from sketchfind.store import lookup, matching
+from sketchfind.store.columns import PART_BITS
+from sketchfind.store.snapshot import Snapshot
+
+MAX_TEXT = 2000
+_WORDING = {"sketch": "a sketch", "like": "an example", "text": "words"}
+
+WeightsSource = str | os.PathLike[str] | Image.Image | Array
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """A score for every picture that passed the filter."""
+
+    search: Search
+    scores: Array
+    """One for each of `search.rows`."""
+
+    def rank_of(self, rows: list[int]) -> float | None:
+        """The best rank among these rows, a tie taking the mean of its ranks. None if none is a hit."""
+        score = self.scores[np.isin(self.search.rows, rows)].max(initial=-np.inf)
+        if score == -np.inf:
+            return None
+        return float((self.scores > score).sum() + ((self.scores == score).sum() + 1) / 2)
+
+    def best_rows(self, count: int | None = None) -> Array:
+        return self.search.rows[self._best(count)]
+
+    def results(
+        self, limit: int | None, offset: int, *, fold: bool, thumbnails: Callable[[str], bytes]
+    ) -> Results:
+        stop = None if limit is None else offset + limit
+        # A RAW twin that is folded away leaves room for one more.
+        places = self._best(stop and (2 * stop if fold else stop))
+        rows, query = self.search.rows[places].tolist(), self.search.query
+        entries = lookup.entries(self.search.connection, rows, query.condition)
+        own_path = query.example.path if query.example else None
+        groups: dict[object, tuple[float, list[lookup.Entry]]] = {}
+        for row, score in zip(rows, self.scores[places].tolist(), strict=True):
+            shown = [entry for entry in entries[row] if own_path is None or entry.path != own_path]
+            if not fold:
+                groups |= {(row, number): (score, [entry]) for number, entry in enumerate(shown)}
+            elif shown:
+                _fold_into(groups, score, shown)
+        hits = (
+            Hit(
+                **vars(first),
+                rank=rank,
+                score=score + 0.0,
+                copies=tuple(each.path for each in others),
+                _read_thumbnail=thumbnails,
+            )
+            for rank, (score, (first, *others)) in enumerate(list(groups.values())[offset:stop], offset + 1)
+        )
+        remarks = self.search.remarks
+        return Results(
+            hits, total=int(np.isfinite(self.scores).sum()), coverage=remarks.coverage, notes=remarks.notes
+        )
+
+    def _best(self, count: int | None) -> Array:
+        return best_first(self.scores, self.search.snapshot.keys, self.search.rows, count)
+
+
+def _fold_into(
+    groups: dict[object, tuple[float, list[lookup.Entry]]], score: float, copies: list[lookup.Entry]
+) -> None:
+    """Add a picture as one group, or to the group of its RAW or JPEG twin, in which the JPEG leads."""
+    copies.sort(key=lambda entry: entry.offline)
+    first = copies[0]
+    stem, suffix = os.path.splitext(first.path)  # noqa: PTH122 (several times faster)
+    is_raw = suffix.lower() in RAW_SUFFIXES
+    if (twin := groups.get((stem, not is_raw))) and first.time is None:
+        twin[1][:] = [*twin[1], *copies] if is_raw else [*copies, *twin[1]]
+    else:
+        groups[first.id if (stem, is_raw) in groups else (stem, is_raw)] = score, copies
+
+
+class Engine:
+    """Answers queries about one moment of an index."""
+
+    def __init__(self, snapshot: Snapshot, connection: sqlite3.Connection, network: Network) -> None:
+        self.snapshot, self.connection, self._network = snapshot, connection, network
+
+    def query(
+        self,
+        sketch: SketchSource | None = None,
+        like: ExampleSource | None = None,
+        text: str | None = None,
+        filter: str | None = None,
+        weights: WeightsSource | None = None,
+        *,
+        search_paths: bool = True,
+    ) -> Query:
+        """Read and check the parts of a query."""
+        text = " ".join((text or "").encode(errors="replace").decode().split())
+        if len(text) > MAX_TEXT:
+            raise InputError(f"the words are longer than {MAX_TEXT:,} characters")
+        if weights is not None and sketch is None:
+            raise InputError("weights need a sketch")
+        return Query(
+            condition=parse_filter(filter or "", paths=search_paths),
+            sketch=None if sketch is None else read_sketch(_expanded(sketch)),
+            example=None if like is None else read_example(like, self.connection),
+            text=text,
+            weights=None if weights is None else _grey(weights),
+        )
+
+    def rank(
+        self, query: Query, method: Method | str, *, keep: int | None = None, per_clip: int = 0
+    ) -> Ranking:
+        """Score every picture that passes the filter. With `keep`, only that many best scores need be exact."""
+        method = _checked(method, query)
+        rows = self.snapshot.rows
+        if condition := query.condition:
+            rows = self.snapshot.derived(condition, lambda: matching.rows_meeting(self.connection, condition))
+        if query.example and query.example.left_out:
+            rows = rows[~np.isin(rows, query.example.left_out)]
+        frames = self.snapshot.derived("frames", lambda: matching.rows_with_time(self.connection))
+        capped = bool(per_clip and len(frames))
+        search = self.search(query, rows, None if capped else keep)
+        if not len(rows):
+            scores = np.empty(0)
+        elif query.parts():
+            scores = np.asarray(method.score(search))
+            scores = scores if scores.dtype.kind == "f" else scores.astype(float)
+        else:
+            assert condition
+            scores = matching.relevance(self.connection, condition, len(self.snapshot.keys))[rows]
+        if capped:
+            _cap_clips(scores, np.flatnonzero(np.isin(rows, frames)), self.snapshot.keys[rows], per_clip)
+        return Ranking(search, scores)
+
+    def search(self, query: Query, rows: Array, keep: int | None = None) -> Search:
+        return Search(query, rows, keep, self.snapshot, self.connection, self._network)
+
+    def explain(self, query: Query, method: Method | str, picture_id: str) -> Explanation:
+        method, rows = _checked(method, query), np.array([lookup.row_of(self.connection, picture_id)])
+        if (explanation := method.explain(self.search(query, rows))) is None:
+            raise InputError(f"{method.name} cannot show where a sketch matched")
+        return explanation
+
+
+def _checked(method: Method | str, query: Query) -> Method:
+    """The method, with the boxes ticked on a printed sheet, once it is known to use all that the query has."""
+    method = method_named(method) if isinstance(method, str) else method
+    if not query.parts() and not query.condition:
+        raise InputError("give a sketch, an example, words or a filter")
+    if unused := [part for part in query.parts() if part not in method.parts_used()]:
+        wanted = " or ".join(_WORDING[part] for part in method.parts_used())
+        raise InputError(f"{method.name} searches by {wanted}, and cannot use {_WORDING[unused[0]]}")
+    ticked = query.sketch.ticked_options() if query.sketch else {}
+    return (
+        replace(method, **{name: value for name, value in ticked.items() if name in method.options()})
+        if ticked
+        else method
+    )
+
+
+def _cap_clips(scores: Array, frames: Array, keys: Array, per_clip: int) -> None:
+    """Drop all but each clip's best moments. `frames` are places in `scores`."""
+    clips = keys[frames] >> np.uint64(PART_BITS)
+    order = np.lexsort((-scores[frames], clips))
+    place_in_clip = np.arange(len(order)) - np.searchsorted(clips[order], clips[order])
+    scores[frames[order[place_in_clip >= per_clip]]] = -np.inf
+
+
+def _expanded(sketch: SketchSource) -> SketchSource:
+    return Path(os.path.expanduser(sketch)) if isinstance(sketch, str | os.PathLike) else sketch  # noqa: PTH111
+
+
+def _grey(source: WeightsSource) -> Array:
+    image = (
+        as_srgb(source, area=AREA)
+        if isinstance(source, Image.Image | np.ndarray)
+        else open_picture(source, area=AREA).image
+    )
+    return np.asarray(image.convert("L"))

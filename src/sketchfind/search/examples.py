@@ -1,0 +1,91 @@
+"""Reads the example of a query: an indexed picture, or any file or image."""
+
+import os
+import re
+import sqlite3
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TypeAlias, TypeVar
+
+import numpy as np
+from PIL import Image
+
+from sketchfind.arrays import Array
+from sketchfind.errors import UnreadableFile
+from sketchfind.features.feature import Inputs
+from sketchfind.media.formats import is_video, require_extra
+from sketchfind.media.metadata import Metadata, merge, read_metadata
+from sketchfind.media.pictures import Picture, as_srgb, open_picture, read_pictures
+from sketchfind.media.sidecars import find_sidecars, read_sidecar
+from sketchfind.media.thumbnails import AREA, encode_jpeg, working_pixels
+from sketchfind.places import absolute
+from sketchfind.search.query import Example
+from sketchfind.store import lookup, matching
+from sketchfind.store.words import fold
+
+ExampleSource: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | Array | lookup.Entry
+Item = TypeVar("Item")
+
+MAX_FRAMES = 8
+_PICTURE_ID = re.compile(r"[0-9a-f]{24}(-[pt]\d+)?")
+
+
+def read_example(source: ExampleSource, connection: sqlite3.Connection) -> Example:
+    if isinstance(source, lookup.Entry):
+        source = source.id
+    if isinstance(source, str) and _PICTURE_ID.fullmatch(source):
+        row = lookup.row_of(connection, source)
+        return _indexed(connection, [row], left_out=[row])
+    if isinstance(source, Image.Image | np.ndarray):
+        return _outside([as_srgb(source, area=AREA)], Metadata())
+    if isinstance(source, bytes):
+        return _outside([next(read_pictures(source, area=AREA)).image], read_metadata(source))
+    path = absolute(source)
+    if (file := lookup.current_file_at(connection, path)) is None:
+        return _outside_file(path)
+    rows = lookup.rows_of_file(connection, file)
+    # An identical copy elsewhere shares these rows, and is the best hit there can be.
+    alone = len(lookup.entries(connection, rows[:1])[rows[0]]) == 1
+    return _indexed(connection, _spread(rows), left_out=rows if alone else [], path=path)
+
+
+def _indexed(
+    connection: sqlite3.Connection, rows: list[int], left_out: list[int], path: Path | None = None
+) -> Example:
+    frames = [Inputs(working_pixels(lookup.thumbnail(connection, row))) for row in rows]
+    return Example(frames, frozenset(matching.tags_of_rows(connection, rows)), rows, left_out, path)
+
+
+def _outside_file(path: Path) -> Example:
+    if is_video(path):
+        require_extra("video")
+        from sketchfind.media.video import key_frames, video_metadata
+
+        try:
+            pictures: list[Picture] = _spread(key_frames(str(path), area=AREA))
+        except (UnreadableFile, OSError) as error:
+            raise UnreadableFile(f"{path}: {getattr(error, 'strerror', None) or error}") from error
+        metadata = video_metadata(str(path))
+    else:
+        pictures = [open_picture(path, area=AREA)]
+        metadata = read_metadata(path.read_bytes(), path.name) if path.is_file() else Metadata()
+    sidecars = find_sidecars(str(path.parent), os.listdir(path.parent)).get(path.name, [])  # noqa: PTH208
+    return _outside([each.image for each in pictures], merge(metadata, *map(read_sidecar, sidecars)))
+
+
+def _outside(images: list[Image.Image], metadata: Metadata) -> Example:
+    """By way of a thumbnail, as an indexed picture goes."""
+    frames = [Inputs(working_pixels(encode_jpeg(image))) for image in images]
+    return Example(frames, frozenset(map(fold, metadata.tags)))
+
+
+def _spread(items: Iterable[Item]) -> list[Item]:
+    """At most MAX_FRAMES, evenly spaced, without holding the others."""
+    kept: list[Item] = []
+    stride = 1
+    for number, item in enumerate(items):
+        if number % stride == 0:
+            kept.append(item)
+        if len(kept) > MAX_FRAMES:
+            kept, stride = kept[::2], 2 * stride
+    return kept

@@ -1,0 +1,47 @@
+"""The base of all search methods."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, ClassVar
+
+from sketchfind.search.options import Option
+
+if TYPE_CHECKING:
+    from sketchfind.arrays import Array
+    from sketchfind.features.feature import Feature
+    from sketchfind.search.context import Search
+    from sketchfind.search.explanation import Explanation
+
+
+@dataclass(frozen=True)
+class Method:
+    """A way to score pictures. A subclass is a frozen dataclass whose fields, made by `option`, are its options."""
+
+    name: ClassVar[str]
+    summary: ClassVar[str]
+    takes: ClassVar[tuple[str, ...]]
+    """The parts of a query that it uses, out of "sketch", "like" and "text"."""
+
+    def __post_init__(self) -> None:
+        for name, declared in self.options().items():
+            object.__setattr__(self, name, declared.checked(name, getattr(self, name)))
+
+    @classmethod
+    def options(cls) -> dict[str, Option]:
+        return {each.name: each.metadata["option"] for each in fields(cls)}
+
+    @classmethod
+    def features(cls) -> Sequence["Feature"]:
+        """Features of its own that `index` must compute."""
+        return ()
+
+    def parts_used(self) -> tuple[str, ...]:
+        return self.takes
+
+    def score(self, search: "Search") -> "Array":
+        """One score for each of `search.rows`: higher is better, and minus infinity is no hit."""
+        raise NotImplementedError
+
+    def explain(self, search: "Search") -> "Explanation | None":
+        """Where the sketch matched the one picture in `search.rows`."""
+        return None

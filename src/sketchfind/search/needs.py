@@ -1,0 +1,32 @@
+"""The features that the methods need an index to hold."""
+
+import sqlite3
+from collections.abc import Iterable
+
+from sketchfind.features import colour, mpeg7, outline, picturefinder
+from sketchfind.features.edge_plan import EdgePlan
+from sketchfind.features.feature import Feature
+from sketchfind.features.learned import LearnedFeatures
+from sketchfind.model.network import Network
+from sketchfind.search.methods import BETA, GRID, SIZE
+from sketchfind.search.registry import all_methods
+from sketchfind.search.stored_edges import extend_plan, grid_named
+
+
+def checked_additions(betas: Iterable[int], grids: Iterable[str], sizes: Iterable[int]) -> EdgePlan:
+    return EdgePlan(
+        tuple(BETA.checked("beta", beta)[0] for beta in betas),
+        tuple(grid_named(GRID.checked("grid", grid)) for grid in grids),
+        tuple(SIZE.checked("size", size) for size in sizes),
+    )
+
+
+def model_free(connection: sqlite3.Connection, additions: EdgePlan) -> list[Feature]:
+    """The first pass's features. The additions are recorded, so that later runs keep them up."""
+    added = [feature for method in all_methods().values() for feature in method.features()]
+    edges = extend_plan(connection, additions).features()
+    return [outline.FEATURE, colour.FEATURE, *edges, *mpeg7.FEATURES.values(), picturefinder.FEATURE, *added]
+
+
+def learned(network: Network) -> list[Feature]:
+    return list(LearnedFeatures.of(network))

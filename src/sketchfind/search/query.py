@@ -1,0 +1,62 @@
+"""A query with all its parts read and checked."""
+
+import zlib
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from sketchfind.arrays import Array
+from sketchfind.features.feature import Inputs
+from sketchfind.ink.sketch import SIDE, Sketch
+from sketchfind.store.conditions import Condition
+
+_UNFOCUSED = 0.25  # what the rest counts for, once some part is marked as mattering
+
+
+@dataclass(frozen=True)
+class Example:
+    """A picture, or several frames of a clip, of which the best match counts."""
+
+    frames: list[Inputs]
+    tags: frozenset[str]
+    """Folded."""
+    rows: list[int] = field(default_factory=list)
+    """The frames' rows, if they are in the index."""
+    left_out: list[int] = field(default_factory=list)
+    """The rows, and with `path` the file, that are the example itself and so no result."""
+    path: Path | None = None
+
+
+@dataclass(frozen=True)
+class Query:
+    sketch: Sketch | None = None
+    example: Example | None = None
+    text: str = ""
+    condition: Condition | None = None
+    weights: Array | None = None
+    """A grey picture, stretched over the canvas: white counts fully and black not at all."""
+
+    def parts(self) -> list[str]:
+        """Which of "sketch", "like" and "text" it has."""
+        return [
+            name
+            for name, part in (("sketch", self.sketch), ("like", self.example), ("text", self.text))
+            if part
+        ]
+
+    def fingerprint(self) -> int:
+        pixels = [frame.pixels for frame in self.example.frames] if self.example else []
+        arrays = [*pixels, self.sketch.lines] if self.sketch else pixels
+        return zlib.crc32(b"".join([self.text.encode(), *(array.tobytes() for array in arrays)])) << 32
+
+    def importance(self) -> Array | None:
+        """How much each pixel of the canvas counts, from 0 to 1. None if all count the same."""
+        focus = self.sketch.focus if self.sketch else None
+        maps = [] if focus is None else [np.where(focus, np.float32(1), np.float32(_UNFOCUSED))]
+        if self.weights is not None:
+            maps.append(
+                cv2.resize(self.weights.astype(np.float32), (SIDE, SIDE), interpolation=cv2.INTER_AREA) / 255
+            )
+        return np.prod(maps, axis=0) if maps else None

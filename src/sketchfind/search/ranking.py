@@ -1,0 +1,33 @@
+"""Orders scores. Higher is better, and equal scores go by key."""
+
+import numpy as np
+
+from sketchfind.arrays import Array
+
+
+def best_first(scores: Array, keys: Array, rows: Array, count: int | None) -> Array:
+    """The places in `scores` of the best `count` (None: all), in order. Minus infinity is left out."""
+    floor = np.finfo(scores.dtype).min
+    if count is not None and count < len(scores):
+        floor = max(floor, np.partition(scores, -count)[-count])
+    places = np.flatnonzero(scores >= floor)
+    return places[np.lexsort((keys[rows[places]], -scores[places]))][:count]
+
+
+def mean_ranks(scores: Array) -> Array:
+    """Ranks from 1, with equal scores sharing the mean of theirs."""
+    order = np.argsort(-scores)
+    ordered = scores[order]
+    starts = np.flatnonzero(np.r_[True, ordered[1:] != ordered[:-1]])
+    sizes = np.diff(starts, append=len(scores))
+    ranks = np.empty(len(scores))
+    ranks[order] = np.repeat(starts + (sizes + 1) / 2, sizes)
+    return ranks
+
+
+def scrambled(keys: Array, seed: int = 0) -> Array:
+    """A fixed pseudo-random 64-bit number for each key (the finaliser of SplitMix64)."""
+    mixed = keys + np.uint64(seed * 0x9E3779B97F4A7C15 % 2**64)
+    for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB):
+        mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
+    return np.asarray(mixed ^ (mixed >> np.uint64(31)))

@@ -1,0 +1,57 @@
+"""The one list of methods: ours, and those that other packages add through an entry point."""
+
+from functools import cache
+from importlib.metadata import entry_points
+from typing import Any
+
+from sketchfind.errors import InputError, SketchfindError
+from sketchfind.search import fusion, methods
+from sketchfind.search.method import Method
+
+ENTRY_POINT_GROUP = "sketchfind.methods"
+PAPER_PAIRS = ("eh+cs", "eh+sc", "eh+cl", "eh+dc")
+
+_BUILT_IN: tuple[type[Method], ...] = (
+    methods.Auto,
+    methods.Outline,
+    methods.Arp,
+    methods.Idm,
+    methods.ArpIdm,
+    methods.ColourStructure,
+    methods.ScalableColour,
+    methods.ColourLayout,
+    methods.EdgeHistogram,
+    methods.DominantColour,
+    fusion.Mpeg7,
+    methods.PictureFinder,
+    methods.Tags,
+    fusion.Fusion,
+    methods.Random,
+)
+
+
+@cache
+def all_methods() -> dict[str, type[Method]]:
+    found = {method.name: method for method in _BUILT_IN}
+    for entry in entry_points(group=ENTRY_POINT_GROUP):
+        try:
+            method = entry.load()
+        except Exception as error:
+            raise SketchfindError(f"the added method {entry.value} does not load: {error}") from error
+        found.setdefault(method.name, method)
+    return found
+
+
+def method_named(name: str, **options: Any) -> Method:
+    """The method with these options, checked. `a+b` is the fusion of `a` and `b`."""
+    name = name.strip().lower()
+    if "+" in name:
+        name, options = "fusion", {"measures": name} | options
+    if name not in all_methods():
+        raise InputError(
+            f"there is no method {name!r}: choose from {', '.join([*all_methods(), *PAPER_PAIRS])}"
+        )
+    method = all_methods()[name]
+    if unknown := [option for option in options if option not in method.options()]:
+        raise InputError(f"{name} has no option {unknown[0]}: it has {', '.join(method.options()) or 'none'}")
+    return method(**options)
