@@ -47,6 +47,15 @@ def read_table(
         raise InputError(f"{path}: {error}") from None
 
 
+def has_columns(path: str | os.PathLike[str], names: Sequence[str]) -> bool:
+    """Whether the file has a header with all these names, given in lower case."""
+    try:
+        _find_header(Path(path).read_text(encoding="utf-8-sig", errors="replace").splitlines(), list(names))
+    except (OSError, InputError):
+        return False
+    return True
+
+
 def _rows(lines: list[str], required: list[str], optional: list[str]) -> Iterator[Row]:
     header_line, delimiter, header = _find_header(lines, required)
     wanted = [*required, *optional]

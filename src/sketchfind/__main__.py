@@ -1,0 +1,3 @@
+from sketchfind.cli import main
+
+main()

@@ -1,0 +1,79 @@
+"""Results go to stdout; progress and warnings go to stderr."""
+
+import dataclasses
+import json
+import re
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+_UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def plain(text: object) -> str:
+    """With control characters spelt out, so that a file name or tag cannot steer the terminal."""
+    return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), str(text))
+
+
+def tell(*lines: object) -> None:
+    for line in lines:
+        print(plain(line), file=sys.stderr, flush=True)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, default=lambda each: vars(each) if dataclasses.is_dataclass(each) else str(each)))
+
+
+def print_table(rows: Sequence[Sequence[object]], *, numbers: int = 0) -> None:
+    """Aligned columns, of which the first `numbers` are set to the right. Nothing is cut off."""
+    cells = [[plain(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        padded = ((cell.rjust if at < numbers else cell.ljust)(widths[at]) for at, cell in enumerate(row))
+        print("  ".join(padded).rstrip())
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, int, int | None], None]]:
+    """Yields `show(label, done, total)`. Off a terminal, it prints a line for each label and tenth."""
+    if not sys.stderr.isatty():
+        yield _progress_lines()
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        "{task.description}",
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
+    )
+    with progress.Progress(
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task("", visible=False)
+
+        def show(label: str, done: int, total: int | None) -> None:
+            nonlocal task
+            if label != bar.tasks[0].description:
+                bar.remove_task(task)
+                task = bar.add_task(label, total=total, completed=done, visible=bool(label))
+            bar.update(task, completed=done)
+
+        yield show
+
+
+def _progress_lines() -> Callable[[str, int, int | None], None]:
+    last = None
+
+    def show(label: str, done: int, total: int | None) -> None:
+        nonlocal last
+        if total and last != (last := (label, 10 * done // total)):
+            tell(f"{label}: {done:,} of {total:,}")
+
+    return show

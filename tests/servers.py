@@ -1,0 +1,44 @@
+"""Runs real servers and commands for tests."""
+
+import os
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager
+
+from sketchfind.serving.access import Access
+from sketchfind.serving.running import listen, server_for
+
+COMMAND = [sys.executable, "-m", "sketchfind"]
+
+
+@contextmanager
+def running(app):
+    """Serve an application on a free loopback port, and yield its address."""
+    with listen(Access(), 0, 0) as listener:
+        server = server_for(app)
+        thread = threading.Thread(target=server.run, args=[[listener]])
+        thread.start()
+        try:
+            wait_until(lambda: server.started)
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+def sketchfind(*arguments, env=None, **options):
+    """Run the command line as a whole process."""
+    command = [*COMMAND, *map(str, arguments)]
+    return subprocess.run(
+        command, capture_output=True, text=True, env=os.environ | (env or {}), timeout=300, **options
+    )
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return result
