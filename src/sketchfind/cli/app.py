@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from sketchfind.cli import describe, evaluate, index, info, paper, roots, search, serve
+from sketchfind.cli import describe, evaluate, index, info, paper, roots, search, serve, study
 
 app = typer.Typer(
     help="Draw what you remember of a picture, and find it among yours.",
@@ -24,6 +24,7 @@ for command in (
 ):
     app.command()(command)
 app.add_typer(roots.app, name="roots")
+app.add_typer(study.app, name="study")
 
 
 def _show_version(wanted: bool) -> None:

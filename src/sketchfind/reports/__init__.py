@@ -1,0 +1,1 @@
+"""What the evaluation and the studies share for writing reports and tables."""

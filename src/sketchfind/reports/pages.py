@@ -1,0 +1,33 @@
+"""Writes reports as one self-contained HTML file."""
+
+import base64
+import io
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from matplotlib.figure import Figure
+
+from sketchfind.errors import InputError
+
+
+def write_report(path: Path, template: Path, **values: Any) -> None:
+    """`template` extends `report.html`. Every value is escaped."""
+    loader = jinja2.FileSystemLoader([template.parent, Path(__file__).parent])
+    environment = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
+    try:
+        path.write_text(
+            environment.get_template(template.name).render(values), encoding="utf-8", errors="replace"
+        )
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+def data_url(content: bytes, media_type: str) -> str:
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+
+
+def figure_url(figure: Figure) -> str:
+    stream = io.BytesIO()
+    figure.savefig(stream, format="svg", bbox_inches="tight", metadata={"Date": None, "Creator": None})
+    return data_url(stream.getvalue(), "image/svg+xml")

@@ -1,0 +1,1 @@
+"""Judges methods by the votes and the drawings of people."""
