@@ -1,0 +1,1 @@
+"""Reproduces every fitted number that sketchfind ships. See docs/methods.md."""

@@ -1,0 +1,151 @@
+"""Fits the weights of the default method, so that its score is the log-odds of being the sought picture."""
+
+import dataclasses
+import json
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+from scipy.optimize import minimize
+from scipy.special import logsumexp, softmax
+
+from sketchfind import Auto
+from sketchfind.arrays import Array
+from sketchfind.features.learned import LearnedFeatures
+from sketchfind.measures import whole
+from sketchfind.search import weights
+from sketchfind.search.auto import text_evidence
+from sketchfind.search.by_sketch import PoseMatch
+from sketchfind.search.context import Search
+from sketchfind.search.engine import Engine
+from sketchfind.search.evidence import LineEvidence, paint_evidence
+from sketchfind.search.poses import Pose
+from sketchfind.search.weights import SOFTNESS, SURE_OUTLINE, Mix, soft_maximum
+
+_RIVALS, _BYSTANDERS = 96, 32  # the best by rough score, and a random few that stand for all the rest
+_PLACED, _OVERALL = ("outline", "sure_outline", "cells"), ("whole", "concepts", "text", "paint")
+_RIDGE = 1e-3
+_DEPARTURE_UNITS = np.array([1, 50, 10, 1])  # so that the optimiser sees numbers of like size
+
+
+class Query(NamedTuple):
+    sketch: Image.Image
+    row: int
+    words: str = ""
+
+
+class Case(NamedTuple):
+    """The evidence for one query's target, which comes first, and for other pictures."""
+
+    placed: Array
+    """Pictures x placements x _PLACED."""
+    overall: Array
+    departures: Array
+    log_counts: Array
+    """How many pictures each stands for."""
+
+
+def fit_weights(engine: Engine, queries: Sequence[Query], example_rows: Iterable[int]) -> None:
+    """Rewrite `weights.json`. Its present weights only choose the rivals."""
+    random = np.random.default_rng(0)
+    searches = [_search(engine, query) for query in queries]
+    stored = {"typical": _typical(searches[:: len(searches) // 200], example_rows)}
+    for name in ("learned", "model_free"):
+        cases = [
+            _case(search, query.row, name == "learned", random)
+            for search, query in zip(searches, queries, strict=True)
+        ]
+        stored[name] = dataclasses.asdict(_best_mix(cases))
+    weights.FILE.write_text(json.dumps(stored, indent=1) + "\n", encoding="utf-8")
+    weights.weights.cache_clear()
+
+
+def _search(engine: Engine, query: Query) -> Search:
+    return engine.search(engine.query(query.sketch, text=query.words), engine.snapshot.rows)
+
+
+def _match(search: Search, learned: bool) -> PoseMatch:
+    return PoseMatch(
+        search, Auto(), LineEvidence(search, Pose(search.sketch, None), anywhere=False), learned=learned
+    )
+
+
+def _typical(searches: Sequence[Search], example_rows: Iterable[int]) -> dict[str, list[float]]:
+    """The mean and deviation of each raw score over the gallery, averaged over queries."""
+    raw: dict[str, list[Array]] = {}
+    rows = searches[0].rows[::10]
+    cells, wholes, traits = map(searches[0].snapshot.column, LearnedFeatures.of(searches[0].network))
+    for search in searches:
+        match = _match(search, learned=True)
+        scores = {
+            "outline": match.lines.query.cosines(match.lines.records, rows, slice(1)),
+            "cells": match.learned.query.scores_as_drawn(cells, rows),
+            "rough": match.learned.query.rough_scores(cells, rows),
+            "whole": whole.sketch_cosines(match.learned.view.whole, wholes, traits, rows),
+            "concepts": whole.concept_agreement(match.learned.view.concepts, traits, rows),
+        }
+        if search.query.text:
+            scores["text"] = whole.text_scores(search.network.read(search.query.text), wholes, rows)
+        for name, values in scores.items():
+            raw.setdefault(name, []).append(values)
+    raw["like"] = [whole.picture_cosines(wholes[row], wholes, traits, rows) for row in example_rows]
+    return {
+        name: np.mean([(v.mean(), v.std()) for v in values], axis=0, dtype=float).round(4).tolist()
+        for name, values in raw.items()
+    }
+
+
+def _case(search: Search, target: int, learned: bool, random: np.random.Generator) -> Case:
+    match, everything, paint = _match(search, learned), search.rows, search.sketch.paint
+    # The hub term is left out: the bank holds tuning sketches, and so knows these very targets.
+    overall = np.zeros((len(everything), len(_OVERALL)), np.float32)
+    if match.learned:
+        overall[:, 0], overall[:, 1] = match.learned.whole(everything), match.learned.concepts(everything)
+        overall[:, 2] = text_evidence(search, everything) if search.query.text else 0
+        overall[:, 3] = 0 if paint is None else paint_evidence(search, paint, everything)
+    rough = match.rough(everything) + overall @ [getattr(match.mix, name) for name in _OVERALL]
+    others = everything[np.argsort(-rough)]
+    others = others[others != target]
+    rows = np.r_[target, others[:_RIVALS], random.choice(others[_RIVALS:], _BYSTANDERS)]
+    outline = match.lines.outline(rows)
+    cells = match.learned.cells(rows) if match.learned else np.zeros_like(outline)
+    counts = np.r_[np.ones(1 + _RIVALS), np.full(_BYSTANDERS, (len(others) - _RIVALS) / _BYSTANDERS)]
+    placed = np.stack([outline, np.maximum(outline - SURE_OUTLINE, 0), cells], axis=2)
+    return Case(placed, overall[rows], match.lines.placements.departures * _DEPARTURE_UNITS, np.log(counts))
+
+
+def _best_mix(cases: Sequence[Case]) -> Mix:
+    def loss(values: Array) -> tuple[float, Array]:
+        parts = [_loss(case, values.astype(np.float32))[:2] for case in cases]
+        return np.mean([each for each, _ in parts]) + _RIDGE * values @ values, np.mean(
+            [each for _, each in parts], axis=0
+        ) + 2 * _RIDGE * values
+
+    start = np.r_[0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0, -1, -1, -1]
+    values = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 30}).x
+    named = dict(zip(_PLACED + _OVERALL, values.round(2).tolist(), strict=False))
+    # With this offset, the odds of all pictures add up to about 1, under either mix.
+    offset = -np.median([_loss(case, values)[2] for case in cases if not case.overall[:, 2:].any()])
+    return Mix(
+        **named, departures=(values[-4:] * _DEPARTURE_UNITS).round(2).tolist(), offset=round(float(offset), 2)
+    )
+
+
+def _loss(case: Case, values: Array) -> tuple[float, Array, float]:
+    """The target's cross-entropy, its gradient, and the log of the summed odds of the other pictures."""
+    placed_weights, overall_weights, departure_weights = np.split(
+        values, [len(_PLACED), len(_PLACED + _OVERALL)]
+    )
+    prior = (case.departures @ departure_weights).astype(np.float32)
+    by_placement = case.placed @ placed_weights + (prior - soft_maximum(prior))
+    scores = soft_maximum(by_placement) + case.overall @ overall_weights + case.log_counts
+    pull = softmax(scores)
+    pull[0] -= 1
+    shares = softmax(by_placement / SOFTNESS, axis=1) * pull[:, None].astype(np.float32)
+    gradient = np.r_[
+        shares.ravel() @ case.placed.reshape(-1, len(_PLACED)),
+        pull @ case.overall,
+        shares.sum(axis=0) @ case.departures,
+    ]
+    return logsumexp(scores) - scores[0], gradient, logsumexp(scores[1:])

@@ -1,0 +1,27 @@
+"""A network that keeps what it has seen on disk, since fitting looks at each picture several times."""
+
+import hashlib
+from pathlib import Path
+
+import numpy as np
+
+from sketchfind.arrays import Array
+from sketchfind.features.learned import pooled_cells
+from sketchfind.model.network import Network, Seen
+
+
+class RememberingNetwork(Network):
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self._memory = folder
+        folder.mkdir(parents=True, exist_ok=True)
+
+    def see(self, pixels: Array, *, hurry: bool = False) -> Seen:
+        """The tokens come already pooled into cells, which is all that the features use."""
+        path = self._memory / f"{hashlib.sha256(pixels.tobytes()).hexdigest()}.npy"
+        if not path.exists():
+            seen = super().see(pixels, hurry=hurry)
+            np.save(path, np.vstack([seen.whole, pooled_cells(seen.tokens, seen.tokens.shape[1] // 2)]))
+        stored = np.load(path)
+        grid = round((len(stored) - 1) ** 0.5)
+        return Seen(stored[1:].reshape(1, grid, grid, -1), stored[0])
