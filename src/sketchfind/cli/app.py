@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from sketchfind.cli import describe, evaluate, index, info, paper, roots, search, serve, study
+from sketchfind.cli import describe, evaluate, export, index, info, paper, roots, search, serve, study
 
 app = typer.Typer(
     help="Draw what you remember of a picture, and find it among yours.",
@@ -18,6 +18,7 @@ for command in (
     index.index,
     search.search,
     evaluate.evaluate,
+    export.export,
     describe.describe,
     info.info,
     paper.paper,

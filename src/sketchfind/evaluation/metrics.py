@@ -1,4 +1,4 @@
-"""Measures of retrieval quality. Ranks count from 1, and a tie takes the mean of its ranks."""
+"""Measures of retrieval quality. Ranks count from 1, a tie takes the mean of its ranks, and infinity is a miss."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,11 +8,13 @@ import numpy as np
 from sketchfind.arrays import Array
 
 RECALL_AT = (1, 10, 100)
+RESAMPLES, RESAMPLING_SEED = 2000, 0
+TOP_SETTINGS = 30
 
 
 @dataclass(frozen=True)
 class RankSummary:
-    """Section 6.1.3 of the sketch paper. A miss counts as one rank past the last picture."""
+    """Section 6.1 of the sketch paper. In the rank figures, a miss counts as one rank past the last picture."""
 
     queries: int
     misses: int
@@ -24,27 +26,75 @@ class RankSummary:
     third_quartile: float
     worst: float
     mean: float
+    anmrr: float
+
+    def figures(self) -> dict[str, float]:
+        others = {name: value for name, value in vars(self).items() if name != "recall"}
+        return {f"recall@{cut}": share for cut, share in self.recall.items()} | others
 
 
-def summarise_ranks(ranks: Sequence[float | None], pictures: int) -> RankSummary:
-    found = np.array([rank for rank in ranks if rank is not None])
-    counted = np.array([pictures + 1 if rank is None else rank for rank in ranks])
+def summarise_ranks(ranks: Array, pictures: int, cutoff: int | None = None) -> RankSummary:
+    """Of known-item queries, one rank each. `cutoff` is ANMRR's K, by default the number of pictures."""
+    counted = np.minimum(ranks, pictures + 1)
     best, first, median, third, worst = np.percentile(counted, [0, 25, 50, 75, 100]).tolist()
-    recall = {cut: float((found <= cut).sum() / len(ranks)) for cut in RECALL_AT}
+    recall = {cut: float((ranks <= cut).mean()) for cut in RECALL_AT}
+    anmrr = float(nmrr(ranks[:, None], cutoff or pictures).mean())
+    misses = int(np.isinf(ranks).sum())
     return RankSummary(
-        len(ranks), len(ranks) - len(found), recall, best, first, median, third, worst, float(counted.mean())
+        len(ranks), misses, recall, best, first, median, third, worst, float(counted.mean()), anmrr
     )
 
 
-def nmrr(ranks: Array, cutoff: float) -> float:
-    """MPEG-7's normalised modified retrieval rank of one query's relevant pictures. Infinity is a miss."""
-    ideal = (1 + len(ranks)) / 2
-    return float((np.where(ranks <= cutoff, ranks, 1.25 * cutoff).mean() - ideal) / (1.25 * cutoff - ideal))
+def nmrr(ranks: Array, cutoff: float) -> Array:
+    """MPEG-7's normalised modified retrieval rank. The last axis holds one query's relevant pictures."""
+    ideal, penalty = (1 + ranks.shape[-1]) / 2, 1.25 * cutoff
+    return np.asarray((np.where(ranks <= cutoff, ranks, penalty).mean(axis=-1) - ideal) / (penalty - ideal))
 
 
 def average_precision(ranks: Array) -> float:
-    """Of one query, from the ranks of its relevant pictures. Infinity is a miss."""
+    """Of one query, from the ranks of its relevant pictures."""
     ordered = np.sort(ranks)
     # Relevant pictures that tie share their number among the relevant, as they share their rank.
     numbers = (np.searchsorted(ordered, ordered, "left") + np.searchsorted(ordered, ordered, "right") + 1) / 2
     return float((numbers / ordered).mean())
+
+
+def precision_at(cut: int, ranks: Array, ties: Array) -> float:
+    """Of one query, from its relevant pictures' ranks and the size of the tie that each is in (1 if none).
+
+    A tie that straddles the cut counts by the share of its places that lie within. By mean ranks alone,
+    19 tied pictures would all be among the first 10.
+    """
+    before = ranks - (ties + 1) / 2
+    return float(((cut - before) / ties).clip(0, 1).sum() / cut)
+
+
+def recall_intervals(ranks: Array, targets: Array, cuts: Array) -> tuple[Array, Array, Array]:
+    """Recall at each cut, and the lower and upper ends of its 95% percentile bootstrap interval.
+
+    Whole targets are resampled, because sketches of one photo succeed or fail together. `targets` numbers
+    each query's target, from 0 and without gaps.
+    """
+    queries = np.bincount(targets)
+    found = np.zeros((len(queries), len(cuts)))
+    np.add.at(found, targets, ranks[:, None] <= cuts)
+    random, count = np.random.default_rng(RESAMPLING_SEED), len(queries)
+    draws = (np.bincount(random.integers(count, size=count), minlength=count) for _ in range(RESAMPLES))
+    low, high = np.percentile([times @ found / (times @ queries) for times in draws], [2.5, 97.5], axis=0)
+    return found.sum(axis=0) / len(ranks), low, high
+
+
+def best_beta(ranks: Array, betas: Sequence[int]) -> int | None:
+    """Section 6.4: the most frequent β among the 30 settings that give one sketch its best ranks.
+
+    The paper leaves ties open. Here every setting that ties with the 30th counts, so that their order does
+    not matter, and of equally frequent values the one with the best mean rank wins, then the lowest.
+    """
+    top = np.isfinite(ranks) & (ranks <= np.sort(ranks)[:TOP_SETTINGS][-1])
+    top_ranks, top_betas = ranks[top], np.asarray(betas)[top]
+
+    def standing(beta: int) -> tuple[int, float, int]:
+        own = top_ranks[top_betas == beta]
+        return -len(own), own.mean(), beta
+
+    return min(set(top_betas.tolist()), key=standing, default=None)

@@ -1,0 +1,134 @@
+"""Gathers what the HTML reports show."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter, StrMethodFormatter
+
+from sketchfind.arrays import Array
+from sketchfind.errors import NotFound
+from sketchfind.evaluation import analysis, metrics, previews
+from sketchfind.evaluation.classes import ClassSweep
+from sketchfind.evaluation.known_item import KnownItemSweep
+from sketchfind.evaluation.settings import describe
+from sketchfind.evaluation.sweep import Sweep
+from sketchfind.library import Library
+from sketchfind.reports.pages import data_url, figure_url, write_report
+
+_TEMPLATES = Path(__file__).parent / "templates"
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#b05a9b", "#b8860b", "#4a9fd0", "#555555")
+_MOST_HITS = 5
+_HIT_BUDGET = 10_000  # over the whole report, which keeps the file near 15 MB at worst
+_EXAMPLES_A_CLASS = 3
+
+
+def write_known_item_report(library: Library, sweep: KnownItemSweep, path: Path) -> None:
+    series, targets = analysis.all_series(sweep), analysis.queries_by_target(sweep)
+    colours, betas = _colours(sweep), analysis.best_betas(sweep)
+    target_of = np.empty(len(sweep.rows), int)
+    for number, places in enumerate(targets):
+        target_of[places] = number
+    cuts = np.union1d(np.geomspace(1, sweep.pictures, 80).round(), metrics.RECALL_AT)
+    curves = [metrics.recall_intervals(each.ranks, target_of, cuts) for each in series]
+    at_cuts = np.searchsorted(cuts, metrics.RECALL_AT)
+    write_report(
+        path,
+        _TEMPLATES / "known_item.html",
+        **_common(library, sweep, [row.line for row in sweep.rows]),
+        series=series,
+        recalls=[np.array(curve)[:, at_cuts].T.tolist() for curve in curves],
+        recall_plot=_recall_plot(series, curves, cuts, colours, sweep.pictures),
+        targets=targets,
+        filter_lines=analysis.filter_lines(sweep, series),
+        betas=betas,
+        beta_counts={method: _sketches_by_beta(sweep, best) for method, best in betas.items()},
+        sketches={line: data_url(png, "image/png") for line, png in sweep.previews.items()},
+        along=lambda rank: round(100 * math.log(rank) / math.log(sweep.pictures + 1), 2),
+        ticks=[10**power for power in range(len(str(sweep.pictures)))],
+        metrics=metrics,
+    )
+
+
+def write_class_report(library: Library, sweep: ClassSweep, path: Path) -> None:
+    classes = defaultdict(list)
+    for place, row in enumerate(sweep.rows):
+        classes[row["class"].casefold()].append(place)
+    groups = [(places, _best_to_worst(places, sweep.figures[places, 0, 0])) for places in classes.values()]
+    lines = [sweep.rows[place].line for _, shown in groups for place in shown]
+    common = _common(library, sweep, lines, [sweep.examples[line] for line in lines])
+    write_report(path, _TEMPLATES / "classes.html", **common, classes=groups)
+
+
+def _common(
+    library: Library, sweep: Sweep, lines: list[int], beside: Iterable[int] | None = None
+) -> dict[str, Any]:
+    """For a report that shows the queries on these lines, with their targets or else the rows in `beside`."""
+    hits_shown = max(1, min(_MOST_HITS, sweep.depth, _HIT_BUDGET // (len(lines) * len(sweep.methods))))
+    rows = set(beside or (row for line in lines for row in sweep.relevant[line][:1]))
+    for hits in sweep.hits.values():
+        rows.update(row for line in lines if line in hits for row in hits[line].rows[:hits_shown].tolist())
+    pictures = {}
+    for row in sorted(rows):
+        with suppress(NotFound):  # deleted while the sweep ran
+            thumbnail = library.thumbnail(sweep.entries[row].id)
+            pictures[row] = data_url(previews.picture_preview(thumbnail), "image/webp")
+    return {
+        "sweep": sweep,
+        "names": [describe(each) for each in sweep.settings],
+        "colours": _colours(sweep),
+        "hits_shown": hits_shown,
+        "pictures": pictures,
+        "side": previews.SIDE,
+        "rank": _written_rank,
+    }
+
+
+def _colours(sweep: Sweep) -> dict[str, str]:
+    return {method: _COLOURS[number % len(_COLOURS)] for number, method in enumerate(sweep.methods)}
+
+
+def _written_rank(rank: float) -> str:
+    return "miss" if rank == np.inf else f"{rank:,.2f}".rstrip("0").rstrip(".")
+
+
+def _sketches_by_beta(sweep: KnownItemSweep, best: list[int | None]) -> Counter[int]:
+    """A sketch that the table repeats for several filters counts once."""
+    by_sketch = {(row["sketch"], row["photo"]): beta for row, beta in zip(sweep.rows, best, strict=True)}
+    return Counter(beta for beta in by_sketch.values() if beta is not None)
+
+
+def _best_to_worst(places: list[int], precisions: Array) -> list[int]:
+    spread = np.unique(np.linspace(0, len(places) - 1, _EXAMPLES_A_CLASS).astype(int))
+    return [places[at] for at in np.argsort(-precisions, kind="stable")[spread]]
+
+
+def _recall_plot(
+    series: list[analysis.Series],
+    curves: list[tuple[Array, Array, Array]],
+    cuts: Array,
+    colours: dict[str, str],
+    pictures: int,
+) -> str:
+    figure = Figure(figsize=(10, 4.2))
+    axes = figure.subplots()
+    for each, (recall, low, high) in zip(series, curves, strict=True):
+        colour = colours[each.method]
+        label = each.label if each.oracle else each.method
+        axes.step(
+            cuts, recall, where="post", color=colour, linestyle="--" if each.oracle else "-", label=label
+        )
+        axes.fill_between(cuts, low, high, step="post", color=colour, alpha=0.14, linewidth=0)
+    axes.plot(cuts, cuts / pictures, color="#999999", linestyle=":", label="chance, unfiltered")
+    axes.set(xscale="log", xlim=(1, max(2, pictures)), ylim=(0, 1.01), xlabel="Rank", ylabel="Targets found")
+    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(color="#e6e9ec")
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1.01, 1))
+    return figure_url(figure)
