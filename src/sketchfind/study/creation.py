@@ -1,0 +1,126 @@
+"""Makes a study from an index."""
+
+import secrets
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from sketchfind.errors import InputError
+from sketchfind.library import Library
+from sketchfind.places import absolute
+from sketchfind.reports.spreadsheets import write_csv
+from sketchfind.search.engine import Engine
+from sketchfind.search.ranking import scrambled
+from sketchfind.search.registry import method_named
+from sketchfind.store import lookup, matching
+from sketchfind.store.conditions import Condition
+from sketchfind.study.candidates import TOP, Candidates, checked_measures
+from sketchfind.study.design import Design, Kind
+from sketchfind.study.plates import make_plates
+from sketchfind.study.records import Picture, TopTen
+from sketchfind.study.store import PICTURE_LIST, PICTURES, plain_errors, write_database
+
+Progress = Callable[[str, int, int], object]
+
+
+def create_study(
+    folder: Path,
+    library: Library,
+    design: Design,
+    *,
+    targets: Sequence[Path] = (),
+    progress: Progress = lambda *_: None,
+) -> None:
+    """`targets` replace the random choice of queries or targets. A failure leaves no folder behind."""
+    if any(absolute(folder).is_relative_to(root.path) for root in library.info().roots):
+        raise InputError(f"{folder} is in an indexed folder, where its copies would be indexed too")
+    with plain_errors(folder):
+        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+            raise InputError(f"{folder} exists already: name a new folder for the study")
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".study-", dir=folder.parent) as scratch:
+            (draft := Path(scratch) / "study").mkdir(mode=0o700)
+            _fill(draft, library, design, targets, progress)
+            if folder.exists():
+                folder.rmdir()
+            draft.rename(folder)
+
+
+def _fill(
+    folder: Path, library: Library, design: Design, targets: Sequence[Path], progress: Progress
+) -> None:
+    with library.engine() as engine:
+        condition = engine.query(filter=design.filter).condition
+        pool = _shuffled_pool(engine, condition, design)
+        queries = _target_rows(engine, targets, pool) or pool[: design.queries or design.trials]
+        shown, top_tens, warnings = set(queries), list[TopTen](), list[str]()
+        if design.kind == Kind.PREFERENCE:
+            design = replace(design, measures=checked_measures(design.measures))
+            candidates, entries = Candidates(engine, design), lookup.entries(engine.connection, queries)
+            for done, row in enumerate(queries):
+                progress("Searching", done, len(queries))
+                candidates.add(row, entries[row][0].id)
+            top_tens, warnings = candidates.top_tens, candidates.warnings()
+            shown.update(row for each in top_tens for row in each.pictures)
+        else:
+            design = replace(design, measures=(), trials=min(design.trials, len(queries)))
+            if design.live_method:
+                if "sketch" not in method_named(design.live_method).parts_used():
+                    raise InputError(f"{design.live_method} cannot search by a sketch")
+                shown.update([row for row in pool if row not in shown][: max(design.gallery - len(shown), 0)])
+        # In the pool's order, which has nothing to do with any measure.
+        numbers = {row: number for number, row in enumerate(row for row in pool if row in shown)}
+        pictures = _copy_pictures(folder, engine, list(numbers), condition, progress)
+    write_database(
+        folder,
+        design,
+        index=library.path,
+        pictures=pictures,
+        queries=[numbers[row] for row in queries],
+        top_tens=(
+            each._replace(query=numbers[each.query], pictures=[numbers[row] for row in each.pictures])
+            for each in top_tens
+        ),
+        plates=make_plates(np.random.default_rng()) if design.kind == Kind.PREFERENCE else [],
+        warnings=warnings,
+    )
+
+
+def _shuffled_pool(engine: Engine, condition: Condition | None, design: Design) -> list[int]:
+    """The rows that pass the filter, in an order that depends only on the seed and their content."""
+    rows = matching.rows_meeting(engine.connection, condition) if condition else engine.snapshot.rows
+    needed = TOP + 1 if design.kind == Kind.PREFERENCE else 1
+    if len(rows) < needed:
+        source = "the filter leaves" if condition else "the index has"
+        raise InputError(f"{source} {len(rows)} distinct pictures, and this study needs at least {needed}")
+    return list(rows[np.argsort(scrambled(engine.snapshot.keys[rows], design.seed))].tolist())
+
+
+def _target_rows(engine: Engine, targets: Sequence[Path], pool: list[int]) -> list[int]:
+    rows, allowed = [], set(pool)
+    for path in targets:
+        if (file := lookup.file_at(engine.connection, absolute(path))) is None:
+            raise InputError(f"{path} is not in the index")
+        if not (passing := allowed.intersection(lookup.rows_of_file(engine.connection, file))):
+            raise InputError(f"{path} does not pass the filter")
+        rows.append(min(passing))
+    return list(dict.fromkeys(rows))
+
+
+def _copy_pictures(
+    folder: Path, engine: Engine, rows: list[int], condition: Condition | None, progress: Progress
+) -> list[Picture]:
+    """The copies are the index's thumbnails, which hold pixels and nothing else."""
+    (folder / PICTURES).mkdir()
+    entries, pictures = lookup.entries(engine.connection, rows, condition), list[Picture]()
+    for row in rows:
+        progress("Copying", len(pictures), len(rows))
+        picture = Picture(f"{secrets.token_hex(12)}.jpg", entries[row][0].id, entries[row][0].path)
+        (folder / PICTURES / picture.name).write_bytes(lookup.thumbnail(engine.connection, row))
+        pictures.append(picture)
+    listed = sorted((str(each.path), f"{PICTURES}/{each.name}") for each in pictures)
+    write_csv(folder / PICTURE_LIST, ["original", "copy"], listed)
+    return pictures

@@ -1,0 +1,102 @@
+"""What a known-item study has collected. Ranks are the business of `sketchfind evaluate`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+from sketchfind.ink.drawing import Drawing
+from sketchfind.reports.pages import data_url, write_report
+from sketchfind.study import wording
+from sketchfind.study.records import Attempt, Participant
+from sketchfind.study.store import Study
+
+_TEMPLATE = Path(__file__).with_name("templates") / "known_item.html"
+
+
+@dataclass(frozen=True)
+class SketchResult:
+    participant: int
+    trial: int
+    seconds: float
+    strokes: int
+    looks: int
+
+
+@dataclass(frozen=True)
+class TargetResult:
+    photo: Path
+    copy: str
+    skipped: int
+    median_seconds: float | None
+    sketches: list[SketchResult]
+
+
+@dataclass(frozen=True)
+class KnownItemReport:
+    title: str
+    kind: str
+    seed: int
+    hide_after: int | None
+    live_method: str | None
+    sketches: int
+    simulated: int
+    targets: list[TargetResult]
+    participants: list[Participant]
+
+
+def analyse(study: Study) -> KnownItemReport:
+    participants = study.participants()
+    sketches: dict[int, list[SketchResult]] = {target: [] for target in study.queries}
+    skipped = dict.fromkeys(study.queries, 0)
+    for who in participants:
+        for answer in study.answers(who.number, Attempt):
+            made = answer.content
+            if made.drawing:
+                figures = made.milliseconds / 1000, len(made.drawing.strokes), made.looks
+                sketches[made.target].append(SketchResult(who.number, answer.trial, *figures))
+            else:
+                skipped[made.target] += 1
+    return KnownItemReport(
+        title=wording.title(study.design),
+        kind=study.design.kind,
+        seed=study.design.seed,
+        hide_after=study.design.hide_after,
+        live_method=study.design.live_method,
+        sketches=sum(map(len, sketches.values())),
+        simulated=sum(each.profile.simulated for each in participants),
+        targets=[
+            TargetResult(
+                photo=study.pictures[target].path,
+                copy=study.pictures[target].name,
+                skipped=skipped[target],
+                median_seconds=median(each.seconds for each in found) if found else None,
+                sketches=found,
+            )
+            for target, found in sketches.items()
+        ],
+        participants=participants,
+    )
+
+
+def write_html(report: KnownItemReport, study: Study, path: Path) -> None:
+    drawings = {
+        (who.number, answer.trial): _drawing_url(answer.content.drawing)
+        for who in report.participants
+        for answer in study.answers(who.number, Attempt)
+        if answer.content.drawing
+    }
+    photos = {each.copy: data_url(study.jpeg(each.copy), "image/jpeg") for each in report.targets}
+    write_report(path, _TEMPLATE, report=report, drawings=drawings, photos=photos)
+
+
+def _drawing_url(drawing: Drawing) -> str:
+    # The first point is doubled so that a single tap leaves a dot.
+    lines = "".join(
+        "M" + " ".join(f"{x:.0f},{y:.0f}" for x, y, *_ in (stroke.points[0], *stroke.points))
+        for stroke in drawing.strokes
+    )
+    svg = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {drawing.width} {drawing.height}"><path d="{lines}"'
+        ' fill="none" stroke="#000" stroke-width="1%" stroke-linecap="round" stroke-linejoin="round"/></svg>'
+    )
+    return data_url(svg.encode(), "image/svg+xml")

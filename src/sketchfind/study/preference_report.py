@@ -1,0 +1,147 @@
+"""The results of a preference study (section 4 of the example paper)."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from sketchfind.reports.pages import figure_url, write_report
+from sketchfind.study import wording
+from sketchfind.study.design import BASELINES, MIN_ANSWERS
+from sketchfind.study.plates import passed
+from sketchfind.study.records import Participant, Profile, Tile, Vote
+from sketchfind.study.statistics import ALPHA, Comparison, Estimate, compare, estimate
+from sketchfind.study.store import Study
+
+_TEMPLATE = Path(__file__).with_name("templates") / "preference.html"
+
+
+@dataclass(frozen=True)
+class Distribution:
+    """Shares of one participant's answers. A picture that two measures offered counts for both."""
+
+    measures: dict[str, float]
+    no_similar: float
+    filler: float
+
+
+@dataclass(frozen=True)
+class ParticipantResult:
+    number: int
+    profile: Profile
+    answers: int
+    plates_read: int | None
+    passed_screening: bool | None
+    dropped: str | None
+    """Why the means and tests leave this participant out."""
+    shares: Distribution
+
+
+@dataclass(frozen=True)
+class MeasureResult:
+    name: str
+    share: Estimate
+    own: float
+    """The share of its top tens that it filled by itself."""
+    against: dict[str, Comparison]
+
+
+@dataclass(frozen=True)
+class PreferenceReport:
+    title: str
+    kind: str
+    seed: int
+    queries: int
+    min_answers: int
+    exclude_failed: bool
+    included: int
+    simulated: int
+    no_similar: Estimate | None
+    measures: list[MeasureResult]
+    """The most often chosen first. Empty while no participant is included."""
+    participants: list[ParticipantResult]
+    warnings: list[str]
+
+
+def distribution(chosen: Sequence[Tile], measures: Sequence[str]) -> Distribution:
+    votes, total = Counter(name for tile in chosen for name in tile.measures), max(len(chosen), 1)
+    return Distribution(
+        measures={name: votes[name] / total for name in measures},
+        no_similar=sum(tile.picture is None for tile in chosen) / total,
+        filler=sum(tile.picture is not None and not tile.measures for tile in chosen) / total,
+    )
+
+
+def analyse(
+    study: Study, *, min_answers: int = MIN_ANSWERS, exclude_failed: bool = False
+) -> PreferenceReport:
+    everyone = [_result_of(study, each, min_answers, exclude_failed) for each in study.participants()]
+    included = [each.shares for each in everyone if not each.dropped]
+    return PreferenceReport(
+        title=wording.title(study.design),
+        kind=study.design.kind,
+        seed=study.design.seed,
+        queries=len(study.queries),
+        min_answers=min_answers,
+        exclude_failed=exclude_failed,
+        included=len(included),
+        simulated=sum(each.profile.simulated for each in everyone),
+        no_similar=estimate([each.no_similar for each in included]) if included else None,
+        measures=_measure_results(study, included) if included else [],
+        participants=everyone,
+        warnings=study.warnings,
+    )
+
+
+def write_html(report: PreferenceReport, path: Path) -> None:
+    plot = figure_url(_plot(report.measures)) if report.measures else None
+    write_report(path, _TEMPLATE, report=report, plot=plot, baselines=BASELINES, alpha=ALPHA)
+
+
+def _result_of(study: Study, who: Participant, min_answers: int, exclude_failed: bool) -> ParticipantResult:
+    chosen = [answer.content.chosen for answer in study.answers(who.number, Vote)]
+    dropped = None
+    if len(chosen) < min_answers:
+        dropped = f"under {min_answers} answers"
+    elif exclude_failed and not passed(who.plates_read):
+        dropped = "failed the screening"
+    shares = distribution(chosen, study.design.measures)
+    return ParticipantResult(
+        who.number, who.profile, len(chosen), who.plates_read, passed(who.plates_read), dropped, shares
+    )
+
+
+def _measure_results(study: Study, included: list[Distribution]) -> list[MeasureResult]:
+    shares = {name: [each.measures[name] for each in included] for name in study.design.measures}
+    tests, own = {baseline: compare(shares, baseline) for baseline in BASELINES}, study.own_shares()
+    results = [
+        MeasureResult(
+            name, estimate(values), own[name], {each: tests[each][name] for each in BASELINES if each != name}
+        )
+        for name, values in shares.items()
+    ]
+    return sorted(results, key=lambda each: -each.share.mean)
+
+
+def _plot(measures: list[MeasureResult]) -> Figure:
+    figure = Figure(figsize=(9, 4))
+    axes, means = figure.subplots(), {each.name: each.share.mean for each in measures}
+    axes.bar(
+        range(len(means)),
+        list(means.values()),
+        yerr=[(each.share.high or each.share.mean) - each.share.mean for each in measures],
+        color=["#b4bcc4" if name in BASELINES else "#6c9fd4" for name in means],
+        capsize=4,
+    )
+    for name, style, colour in zip(BASELINES, ("--", "-."), ("#b3401e", "#1d2329"), strict=True):
+        axes.axhline(means[name], linestyle=style, color=colour, linewidth=1.2, label=name)
+    axes.set_xticks(range(len(means)), list(means), rotation=35, ha="right", rotation_mode="anchor")
+    axes.set_ylabel("Share of answers")
+    axes.set_ylim(bottom=0)
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(frameon=False, ncols=2, loc="lower right", bbox_to_anchor=(1, 1))
+    return figure
