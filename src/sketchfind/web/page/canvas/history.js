@@ -1,0 +1,82 @@
+// The drawing with its undo history. It is kept in the browser's storage between visits.
+
+/** @import { Drawing } from "../types.js" */
+import { recall, remember } from "../storage.js";
+import { toast } from "../toast.js";
+import { SHAPES } from "./geometry.js";
+
+const MOST_STEPS = 200;
+const ONE_GESTURE_MS = 700;
+const SAVE_AFTER_MS = 400; // so that saving never delays the search after a stroke
+
+export class DrawingHistory extends EventTarget {
+  current = savedDrawing();
+  /** @type {Drawing[]} */ past = [];
+  /** @type {Drawing[]} */ future = [];
+  #lastNudge = -Infinity;
+  #saveTimer = 0;
+
+  constructor() {
+    super();
+    const saveNow = () => this.#saveTimer && this.#save();
+    addEventListener("pagehide", saveNow);
+    document.addEventListener("visibilitychange", saveNow);
+  }
+
+  /** @param {Drawing} drawing */
+  commit(drawing) {
+    if (drawing === this.current) return;
+    this.past = [...this.past.slice(-MOST_STEPS), this.current];
+    this.future = [];
+    this.#become(drawing);
+  }
+
+  /** Like `commit`, but a quick run of them, as from a wheel, is one step. @param {Drawing} drawing */
+  nudge(drawing) {
+    if (drawing === this.current) return;
+    if (performance.now() - this.#lastNudge < ONE_GESTURE_MS) this.#become(drawing);
+    else this.commit(drawing);
+    this.#lastNudge = performance.now();
+  }
+
+  undo() {
+    this.#step(this.past, this.future);
+  }
+
+  redo() {
+    this.#step(this.future, this.past);
+  }
+
+  /** @param {Drawing[]} from @param {Drawing[]} to */
+  #step(from, to) {
+    const drawing = from.pop();
+    if (!drawing) return;
+    to.push(this.current);
+    this.#become(drawing);
+  }
+
+  /** @param {Drawing} drawing */
+  #become(drawing) {
+    this.current = drawing;
+    this.#lastNudge = -Infinity;
+    clearTimeout(this.#saveTimer);
+    this.#saveTimer = setTimeout(() => this.#save(), SAVE_AFTER_MS);
+    this.dispatchEvent(new Event("change"));
+  }
+
+  #save() {
+    this.#saveTimer = 0;
+    // Null fits where the drawing did not, and keeps an older drawing from coming back.
+    if (!remember("drawing", this.current) && remember("drawing", null)) {
+      toast("This drawing is too large to survive a reload. Save it to keep it.");
+    }
+  }
+}
+
+/** @returns {Drawing} */
+function savedDrawing() {
+  const saved = recall("drawing");
+  const hasPoints = (/** @type {any} */ stroke) => Array.isArray(stroke?.points?.[0]);
+  const usable = saved?.width > 0 && saved.height > 0 && saved.strokes?.every?.(hasPoints);
+  return usable ? saved : { ...SHAPES.landscape, strokes: [] };
+}

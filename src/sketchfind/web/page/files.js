@@ -1,0 +1,115 @@
+// Files in and out: open, photograph, drop, paste, the inbox, and save.
+
+/** @import { DrawingHistory } from "./canvas/history.js" */
+/** @import { Example } from "./query/example.js" */
+/** @import { MethodPanel } from "./query/methods.js" */
+/** @import { ReadDrawing } from "./types.js" */
+import * as api from "./api.js";
+import { normalised } from "./canvas/geometry.js";
+import { byId, isTyping, make, onClick } from "./dom.js";
+import { toast } from "./toast.js";
+
+export class Files {
+  /** @param {DrawingHistory} history @param {MethodPanel} methods @param {Example} example */
+  constructor(history, methods, example) {
+    this.history = history;
+    this.methods = methods;
+    this.example = example;
+    onChosen("open", "sketch-file", (file) => this.#openSketch(file));
+    onChosen("photograph", "paper-file", (file) => this.#openSketch(file));
+    onChosen("choose-example", "example-file", (file) => example.useFile(file));
+    onClick("save", () => this.#save());
+    onDropped((file, asExample) => (asExample ? example.useFile(file) : this.#openSketch(file)));
+    document.addEventListener("paste", (event) => {
+      const file = event.clipboardData?.files[0];
+      // Office puts a picture of copied text beside the text.
+      if (!file || (isTyping(event) && event.clipboardData?.getData("text/plain"))) return;
+      event.preventDefault();
+      this.#openSketch(file);
+    });
+  }
+
+  async openInbox() {
+    const { name, content, error } = await api.inbox();
+    if (!content) return toast(`${name} in the inbox cannot be read: ${error}.`);
+    toast(`${name} came in from the inbox.`, { label: "Undo", run: this.#place(content) });
+  }
+
+  /** @param {File} file */
+  async #openSketch(file) {
+    if (file.size > api.MAX_UPLOAD_BYTES) return toast(`${file.name} is larger than the limit of 64 MiB.`);
+    toast(`Reading ${file.name}…`);
+    const read = await api.readDrawing(file).catch(api.asProblem);
+    const failed = read instanceof api.Problem;
+    const takeBack = failed ? null : this.#place(read);
+    const instead = {
+      label: "Use as an example photo instead",
+      run: () => {
+        takeBack?.();
+        this.example.useFile(file);
+      },
+    };
+    toast(
+      failed
+        ? `${file.name} cannot be read as a sketch: ${read.message}.`
+        : `Opened ${file.name} as a sketch.`,
+      /\.(json|svg|inkml|xml)$/i.test(file.name) ? undefined : instead,
+    );
+  }
+
+  /** Puts it on the canvas, and returns how to take it back. @param {ReadDrawing} read */
+  #place({ drawing, options }) {
+    const [before, placed] = [this.history.current, normalised(drawing)];
+    this.methods.applyTicked(options);
+    this.history.commit(placed);
+    return () => {
+      this.methods.applyTicked({});
+      if (this.history.current === placed) this.history.undo();
+      else this.history.commit(before);
+    };
+  }
+
+  #save() {
+    const href = URL.createObjectURL(
+      new Blob([JSON.stringify(this.history.current)], { type: "application/json" }),
+    );
+    make("a", { href, download: "sketch.json" }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }
+}
+
+/** @param {string} buttonId @param {string} inputId @param {(file: File) => unknown} use */
+function onChosen(buttonId, inputId, use) {
+  const input = byId(inputId, HTMLInputElement);
+  onClick(buttonId, () => input.click());
+  input.addEventListener("change", () => {
+    if (input.files?.[0]) use(input.files[0]);
+    input.value = ""; // so that the same file can be chosen again
+  });
+}
+
+/** @param {(file: File, asExample: boolean) => unknown} use */
+function onDropped(use) {
+  const zones = byId("drop");
+  /** @param {DragEvent} event */
+  const isOnExample = ({ target }) => target instanceof Node && byId("drop-example").contains(target);
+  document.addEventListener("dragover", (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    zones.hidden = false;
+    zones.dataset.over = isOnExample(event) ? "example" : "sketch";
+  });
+  zones.addEventListener("dragleave", (event) => {
+    zones.hidden = !event.relatedTarget;
+  });
+  zones.addEventListener("pointermove", () => {
+    zones.hidden = true; // a drag that was given up may send no event of its own
+  });
+  document.addEventListener("drop", (event) => {
+    zones.hidden = true;
+    const file = event.dataTransfer?.files[0];
+    if (!file) return;
+    event.preventDefault();
+    use(file, isOnExample(event));
+  });
+}
