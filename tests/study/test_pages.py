@@ -16,6 +16,7 @@ SCREENS = {
     "phone": {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True},
 }
 PATIENCE = 60_000
+HAS_INK = "c => c.getContext('2d').getImageData(0, 0, c.width, c.height).data.some(Boolean)"
 
 expect.set_options(timeout=PATIENCE)
 
@@ -162,7 +163,9 @@ def test_a_known_item_study_runs_to_its_end(screen, design, gallery, tmp_path, s
     join(page)
     await_canvas(1)
     page.locator("canvas").click()
+    assert page.locator("canvas").evaluate(HAS_INK)
     press(page, "Clear")
+    assert not page.locator("canvas").evaluate(HAS_INK)
     expect(page.get_by_role("button", name="Done")).to_be_disabled()
     trace(page, int(target.path.stem))
     page.locator("canvas").tap() if screen == "phone" else page.locator("canvas").click()

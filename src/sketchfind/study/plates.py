@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from itertools import permutations
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
@@ -26,7 +27,9 @@ _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 def make_plates(random: np.random.Generator) -> list[Plate]:
     # No 1 or 7, which are easily taken for each other.
-    numbers = ["".join(random.choice(list("2345689"), 2, replace=False)) for _ in CONES]
+    numbers = random.choice(
+        [a + b for a, b in permutations("2345689", 2)], len(CONES), replace=False
+    ).tolist()
     return [
         Plate(digits, draw_plate(digits, cone, random)) for digits, cone in zip(numbers, CONES, strict=True)
     ]

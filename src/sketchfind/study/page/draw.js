@@ -79,7 +79,8 @@ function countLook(study, trial) {
  * @param {boolean} hasInk
  */
 function enableButtons(screen, hasInk) {
-  for (const button of screen.querySelectorAll("button")) button.disabled = button.matches(".skip") === hasInk;
+  for (const button of screen.querySelectorAll("button"))
+    button.disabled = button.matches(".skip") === hasInk;
 }
 
 /**
@@ -92,7 +93,9 @@ async function showResults(screen, code, pad) {
   try {
     /** @type {string[]} */
     const urls = drawing ? await askOnce("POST", "results", code, { drawing }) : [];
-    results.replaceChildren(...urls.map((src, at) => Object.assign(new Image(), { src, alt: `Result ${at + 1}` })));
+    results.replaceChildren(
+      ...urls.map((src, at) => Object.assign(new Image(), { src, alt: `Result ${at + 1}` })),
+    );
   } catch {
     results.replaceChildren("No results just now. You can go on drawing.");
   }

@@ -12,7 +12,11 @@ export async function welcome(about) {
   const screen = show("welcome");
   write(screen, "h1", about.title);
   write(screen, ".instructions", about.instructions);
-  write(screen, ".length", `There are up to ${about.trials} pictures. You can stop at any time and go on later.`);
+  write(
+    screen,
+    ".length",
+    `There are up to ${about.trials} pictures. You can stop at any time and go on later.`,
+  );
   write(screen, ".consent", about.consent);
   for (;;) {
     const form = await Promise.race([submitted(screen, ".join"), submitted(screen, ".resume")]);

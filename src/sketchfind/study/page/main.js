@@ -85,4 +85,6 @@ function rest(code, unfinished) {
   return Promise.race(choices);
 }
 
-main().catch((error) => notify(`Sorry, ${error.message}. Your earlier answers are saved: reload the page to go on.`));
+main().catch((error) =>
+  notify(`Sorry, ${error.message}. Your earlier answers are saved: reload the page to go on.`),
+);

@@ -110,7 +110,8 @@ export class Pad {
    * @param {number} pressure
    */
   #extend([x, y], pressure) {
-    if (!this.#isFull()) this.#strokes.at(-1)?.push([x, y, Math.round(100 * pressure) / 100, this.milliseconds]);
+    if (!this.#isFull())
+      this.#strokes.at(-1)?.push([x, y, Math.round(100 * pressure) / 100, this.milliseconds]);
     this.#paint();
   }
 
@@ -134,11 +135,17 @@ export class Pad {
     if (!context) return;
     context.setTransform(SHARPNESS, 0, 0, SHARPNESS, 0, 0);
     context.clearRect(0, 0, this.#width, this.#height);
-    Object.assign(context, { lineWidth: PEN_WIDTH, lineCap: "round", lineJoin: "round", fillStyle: "#1f5fa8" });
+    Object.assign(context, {
+      lineWidth: PEN_WIDTH,
+      lineCap: "round",
+      lineJoin: "round",
+      fillStyle: "#1f5fa8",
+    });
     for (const points of this.#strokes) {
       context.beginPath();
-      // The first point is doubled so that a single tap leaves a dot.
-      for (const [x, y] of [...points.slice(0, 1), ...points]) context.lineTo(x, y);
+      // A line of no length is not painted, and a single tap must leave a dot.
+      if (points[0]) context.moveTo(points[0][0] - 0.1, points[0][1]);
+      for (const [x, y] of points) context.lineTo(x, y);
       context.stroke();
     }
     if (this.#cursor) {
