@@ -139,6 +139,7 @@ def test_classes(evaluate, table, tmp_path):
     )
     assert "&lt;1&gt;" in (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "not for file,class" in evaluate(classes, "--filter")[1].err
+    assert 'no "class" column' in evaluate(table("file,label", "000.jpg,a"))[1].err
 
 
 @pytest.mark.parametrize(

@@ -72,7 +72,10 @@ def evaluate(
         raise InputError(f"the TREC depth must be at least 1, not {trec_depth}")
     settings = combinations(method or (), _values(options, sweep or []), paper=bool(preset))
     columns, depth = ["words"] * words + ["filter"] * filter, trec_depth if out else 0
-    by_class = has_columns(queries, ["file", "class"])
+    # One of the two names is enough, so that the error can name the other.
+    by_class = not has_columns(queries, ["sketch"]) and any(
+        has_columns(queries, [name]) for name in ("file", "class")
+    )
     if by_class and (columns or cutoff is not None):
         raise InputError("--text, --filter and --cutoff are for sketch,photo tables, not for file,class")
     if out:

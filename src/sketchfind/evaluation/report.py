@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter, StrMethodFormatter
+from matplotlib.ticker import NullFormatter, PercentFormatter, StrMethodFormatter
 
 from sketchfind.arrays import Array
 from sketchfind.errors import NotFound
@@ -24,8 +24,9 @@ from sketchfind.reports.pages import data_url, figure_url, write_report
 _TEMPLATES = Path(__file__).parent / "templates"
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#b05a9b", "#b8860b", "#4a9fd0", "#555555")
 _MOST_HITS = 5
-_HIT_BUDGET = 10_000  # over the whole report, which keeps the file near 15 MB at worst
+_HIT_BUDGET = 10_000  # over the whole report; each distinct picture adds about 1.6 KB
 _EXAMPLES_A_CLASS = 3
+_PANELS_ACROSS = 3
 
 
 def write_known_item_report(library: Library, sweep: KnownItemSweep, path: Path) -> None:
@@ -115,20 +116,27 @@ def _recall_plot(
     colours: dict[str, str],
     pictures: int,
 ) -> str:
-    figure = Figure(figsize=(10, 4.2))
-    axes = figure.subplots()
-    for each, (recall, low, high) in zip(series, curves, strict=True):
-        colour = colours[each.method]
-        label = each.label if each.oracle else each.method
-        axes.step(
-            cuts, recall, where="post", color=colour, linestyle="--" if each.oracle else "-", label=label
-        )
-        axes.fill_between(cuts, low, high, step="post", color=colour, alpha=0.14, linewidth=0)
-    axes.plot(cuts, cuts / pictures, color="#999999", linestyle=":", label="chance, unfiltered")
-    axes.set(xscale="log", xlim=(1, max(2, pictures)), ylim=(0, 1.01), xlabel="Rank", ylabel="Targets found")
-    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.grid(color="#e6e9ec")
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1.01, 1))
+    """A panel for each method, since wide bands hide each other. The other methods show in it as thin lines."""
+    across = min(len(colours), _PANELS_ACROSS)
+    down = math.ceil(len(colours) / across)
+    figure = Figure(figsize=(min(12, 4 + 3.5 * across), 3.7 * down), layout="constrained")
+    for number, method in enumerate(colours, 1):
+        axes = figure.add_subplot(down, across, number, title=method, xscale="log", xlabel="Rank")
+        for each, (recall, low, high) in zip(series, curves, strict=True):
+            colour = colours[each.method]
+            if each.method == method:
+                style, label = ("--", "oracle") if each.oracle else ("-", "fixed setting")
+                axes.step(cuts, recall, style, where="post", color=colour, linewidth=2, label=label)
+                axes.fill_between(cuts, low, high, step="post", color=colour, alpha=0.15, linewidth=0)
+            elif not each.oracle:
+                axes.step(cuts, recall, where="post", color=colour, linewidth=0.6)
+        axes.plot(cuts, cuts / pictures, ":", color="#999999", label="chance, unfiltered")
+        axes.set(xlim=(1, max(2, pictures)), ylim=(0, 1.01))
+        axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+        axes.xaxis.set_minor_formatter(NullFormatter())
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.grid(color="#e6e9ec")
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.legend(fontsize="small", loc="best", edgecolor="none")
+    figure.supylabel("Targets found", fontsize="medium")
     return figure_url(figure)
