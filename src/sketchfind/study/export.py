@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sketchfind.errors import InputError
+from sketchfind.ink.drawing import Drawing
+from sketchfind.ink.read import read_sketch
 from sketchfind.reports.spreadsheets import write_csv
 from sketchfind.study.design import Kind
 from sketchfind.study.plates import passed
@@ -91,7 +93,8 @@ def _write_sketches(study: Study, folder: Path) -> Rows:
     (folder / "sketches").mkdir(exist_ok=True)
     for who in study.participants():
         for answer in study.answers(who.number, Attempt):
-            if drawing := (attempt := answer.content).drawing:
+            attempt, drawing = answer.content, answer.content.drawing
+            if drawing and _is_readable(drawing):
                 name = f"sketches/{who.number:04d}-{answer.trial:03d}.json"
                 (folder / name).write_text(drawing.model_dump_json(), encoding="utf-8")
                 yield (
@@ -104,3 +107,12 @@ def _write_sketches(study: Study, folder: Path) -> Rows:
                         attempt.looks,
                     ),
                 )
+
+
+def _is_readable(drawing: Drawing) -> bool:
+    """A lone dot can read as a blank sketch, which would stop the evaluation of all the others."""
+    try:
+        read_sketch(drawing)
+    except InputError:
+        return False
+    return True

@@ -13,7 +13,6 @@ from sketchfind.study.trials import CANDIDATES
 
 
 def _as_the_page_draws(drawing: Drawing) -> Drawing:
-    """One drawing without ink on its canvas would stop the evaluation of all the others."""
     points = [point for stroke in drawing.strokes for point in stroke.points]
     if not 0 < len(points) <= MAX_DRAWN_POINTS:
         raise ValueError(f"a drawing has 1 to {MAX_DRAWN_POINTS:,} points")
