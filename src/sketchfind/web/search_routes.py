@@ -95,5 +95,8 @@ def search_routes(library: Library, *, read_only: bool) -> APIRouter:
 def _data_url(mask: Array) -> str:
     """Black where the mask is set, and transparent elsewhere."""
     stream = io.BytesIO()
-    Image.fromarray(mask == 0).save(stream, "PNG", transparency=255)
+    # With a palette, because browsers ignore the transparent value that Pillow writes for 1-bit grey.
+    image = Image.fromarray((mask != 0).view(np.uint8))
+    image.putpalette([0] * 6)
+    image.save(stream, "PNG", transparency=0)
     return "data:image/png;base64," + base64.b64encode(stream.getvalue()).decode()

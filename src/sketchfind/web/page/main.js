@@ -44,7 +44,7 @@ const viewer = new Viewer({
 });
 
 /** The state of the index at the last search. */
-let searched = { state: "", at: 0 };
+let searched = { state: "", at: 0, lost: false };
 /** @type {Status | null} */
 let lastHeard = null;
 
@@ -58,7 +58,7 @@ listenForKeys(toolbar, grid);
 monitor.run();
 
 function ask() {
-  searched = { state: stateOf(monitor.status), at: performance.now() };
+  searched = { state: stateOf(monitor.status), at: performance.now(), lost: false };
   byId("refresh").hidden = true;
   return { ...compose(history.current, example, boxes, methods), limit: grid.screenful };
 }
@@ -72,6 +72,7 @@ function show(outcome, query, remark) {
     summarise(outcome, remark, monitor.status);
     grid.show(outcome, aspect);
   } else if (outcome.status === api.UNREACHABLE) {
+    searched.lost = true;
     monitor.lose(outcome);
   } else if (!isFilterError) {
     summariseFailure(outcome.message, monitor.status);

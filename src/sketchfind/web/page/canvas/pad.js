@@ -8,7 +8,7 @@ import { moved, rounded } from "./geometry.js";
 import { Layers } from "./layers.js";
 import { Move, showSelection } from "./mover.js";
 
-const PALM_PIXELS = 70;
+const PALM_PIXELS = 100; // a thumb may be 80 wide
 const PEN_NEARBY_MS = 3000; // a touch this soon after the pen is the hand that holds it
 const ERASER_END = 32; // in PointerEvent.buttons
 const LEAST_STEP = 0.7;

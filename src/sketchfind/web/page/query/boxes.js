@@ -15,6 +15,7 @@ export class Boxes extends EventTarget {
   #filter = byId("filter", HTMLInputElement);
   #list = byId("completions");
   #timer = 0;
+  #completionTurn = 0;
 
   constructor() {
     super();
@@ -23,6 +24,7 @@ export class Boxes extends EventTarget {
     this.#filter.addEventListener("blur", () => this.#offer([]));
     this.#list.addEventListener("mousedown", (event) => event.preventDefault()); // the box keeps the focus
     for (const box of [this.#words, this.#filter]) {
+      if (innerWidth < 600) box.placeholder = box.dataset.short ?? "";
       box.addEventListener("input", () => this.#changed(TYPING_PAUSE_MS));
       box.addEventListener(
         "keydown",
@@ -72,8 +74,9 @@ export class Boxes extends EventTarget {
     const found = value.slice(0, caret).match(TAG_AT_END);
     if (!found) return this.#offer([]);
     const [, before, minus, phrase, tag, word] = found;
+    const turn = ++this.#completionTurn;
     const tags = await api.tags((phrase ?? tag ?? word).slice(0, 200)).catch(() => []);
-    if (box.value !== value || document.activeElement !== box) return;
+    if (turn !== this.#completionTurn) return;
     const options = tags.map(({ tag, files }, index) => {
       const onclick = () => {
         box.setRangeText(`${minus}${withTag(tag)} `, before.length, caret, "end");
@@ -88,6 +91,7 @@ export class Boxes extends EventTarget {
 
   /** @param {HTMLElement[]} options */
   #offer(options) {
+    this.#completionTurn++; // tags that are still on their way come too late
     this.#list.replaceChildren(...options);
     this.#list.hidden = !options.length;
     this.#filter.ariaExpanded = String(options.length > 0);
@@ -97,7 +101,7 @@ export class Boxes extends EventTarget {
   /** @param {KeyboardEvent} event */
   #steerCompletions(event) {
     const options = [...this.#list.querySelectorAll("li")];
-    if (!options.length || event.isComposing) return;
+    if (event.isComposing || (!options.length && event.key !== "Enter")) return;
     const at = options.findIndex((option) => option.ariaSelected === "true");
     if (event.key === "ArrowDown" || event.key === "ArrowUp") {
       const next = options.at(event.key === "ArrowDown" ? (at + 1) % options.length : Math.max(at, 0) - 1);

@@ -66,6 +66,9 @@ export class Grid {
 
   render() {
     const length = this.listing?.length ?? 0;
+    const hadFocus = this.#element.contains(document.activeElement);
+    this.#current = clamp(this.#current, 0, length - 1); // the end may have turned out to be nearer
+    byId("to-canvas").hidden = !this.isScrolled;
     const top = -this.#element.getBoundingClientRect().top / this.#rowHeight;
     const indexOfRow = (/** @type {number} */ row) => clamp(row * this.#columns, 0, length);
     const start = indexOfRow(Math.floor(top) - SPARE_ROWS);
@@ -90,6 +93,9 @@ export class Grid {
     }
     // Best first, since that is the order in which the pictures then load.
     for (const index of inOrder) this.#tiles.get(index)?.show(this.listing?.hits[index]);
+    if (hadFocus && !this.#element.contains(document.activeElement)) {
+      this.#tiles.get(this.#current)?.opener.focus({ preventScroll: true });
+    }
     this.#fetchMissing(near);
   }
 

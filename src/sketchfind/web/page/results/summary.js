@@ -5,7 +5,7 @@
 import { byId, setText } from "../dom.js";
 import { isRanked } from "../query/compose.js";
 import { EVERYTHING } from "../query/filters.js";
-import { counted, sentence } from "../wording.js";
+import { counted, number, sentence } from "../wording.js";
 
 /** @param {Listing} listing @param {string} remark @param {Status | null} status */
 export function summarise({ query, length, notes, coverage }, remark, status) {
@@ -18,7 +18,7 @@ export function summarise({ query, length, notes, coverage }, remark, status) {
     "heading",
     ranked ? "Best matches" : filtered ? "Filtered" : status?.read_only ? "All pictures" : "Your pictures",
   );
-  setText("count", `${ranked && length ? "among " : ""}${counted(length, "picture")}`);
+  setText("count", ranked && length ? `among ${number(length)}` : counted(length, "picture"));
   setText(
     "notes",
     [remark, share, ...notes.map(sentence)].filter(Boolean).join(" ") || (length ? usual : ""),
