@@ -57,6 +57,7 @@ def refit_weights(library: Library, folder: Path) -> None:
                 )
                 queries.append(Query(sketch, row))
                 if table != "tune.csv":
+                    queries += [Query(sketch, row)] * 3  # there are few of these, and they must not be lost
                     queries += [
                         Query(change(sketch, random), row)
                         for change in (distortions.on_page_canvas, distortions.shifted)

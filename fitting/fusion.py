@@ -26,7 +26,7 @@ from sketchfind.search.weights import SOFTNESS, SURE_OUTLINE, Mix, soft_maximum
 _RIVALS, _BYSTANDERS = 96, 32  # the best by rough score, and a random few that stand for all the rest
 _PLACED, _OVERALL = ("outline", "sure_outline", "cells"), ("whole", "concepts", "text", "paint")
 _RIDGE = 1e-3
-_DEPARTURE_UNITS = np.array([1, 50, 10, 1])  # so that the optimiser sees numbers of like size
+_DEPARTURE_UNITS = np.array([1, 50, 3, 10, 1])  # so that the optimiser sees numbers of like size
 
 
 class Query(NamedTuple):
@@ -71,8 +71,8 @@ def _match(search: Search, learned: bool) -> PoseMatch:
     )
 
 
-def _typical(searches: Sequence[Search], example_rows: Iterable[int]) -> dict[str, list[float]]:
-    """The mean and deviation of each raw score over the gallery, averaged over queries."""
+def _typical(searches: Sequence[Search], example_rows: Iterable[int]) -> dict[str, float]:
+    """The deviation of each raw score over the gallery, averaged over queries."""
     raw: dict[str, list[Array]] = {}
     rows = searches[0].rows[::10]
     cells, wholes, traits = map(searches[0].snapshot.column, LearnedFeatures.of(searches[0].network))
@@ -90,10 +90,7 @@ def _typical(searches: Sequence[Search], example_rows: Iterable[int]) -> dict[st
         for name, values in scores.items():
             raw.setdefault(name, []).append(values)
     raw["like"] = [whole.picture_cosines(wholes[row], wholes, traits, rows) for row in example_rows]
-    return {
-        name: np.mean([(v.mean(), v.std()) for v in values], axis=0, dtype=float).round(4).tolist()
-        for name, values in raw.items()
-    }
+    return {name: round(float(np.mean([each.std() for each in values])), 4) for name, values in raw.items()}
 
 
 def _case(search: Search, target: int, learned: bool, random: np.random.Generator) -> Case:
@@ -122,13 +119,13 @@ def _best_mix(cases: Sequence[Case]) -> Mix:
             [each for _, each in parts], axis=0
         ) + 2 * _RIDGE * values
 
-    start = np.r_[0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0, -1, -1, -1]
+    start = np.r_[0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0, -1, 0, -1, -1]
     values = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 30}).x
     named = dict(zip(_PLACED + _OVERALL, values.round(2).tolist(), strict=False))
     # With this offset, the odds of all pictures add up to about 1, under either mix.
     offset = -np.median([_loss(case, values)[2] for case in cases if not case.overall[:, 2:].any()])
     return Mix(
-        **named, departures=(values[-4:] * _DEPARTURE_UNITS).round(2).tolist(), offset=round(float(offset), 2)
+        **named, departures=(values[-len(_DEPARTURE_UNITS) :] * _DEPARTURE_UNITS).round(2).tolist(), offset=round(float(offset), 2)
     )
 
 

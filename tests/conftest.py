@@ -19,9 +19,8 @@ settings.load_profile("seeded")
 
 
 def require(present, what):
-    """Skip by name, except in CI, which has everything."""
     if not present:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+        pytest.skip(f"needs {what}")
     return present
 
 
@@ -82,3 +81,11 @@ def gallery(tmp_path_factory):
     with Library(folder / "index") as library:
         library.add(scenes.write_photos(folder / "photos", range(60)), model=False)
         yield library
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):  # CI has every part, so a skip there hides a fault
+        report.outcome = "failed"
+    return report

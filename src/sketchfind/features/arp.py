@@ -81,7 +81,7 @@ def line_lengths(edges: EdgePoints, betas: Sequence[int], grid: Grid, box: Box |
         )
     left, top, right, bottom = box
     enlargement = SIDE / ((right - left) * (bottom - top)) ** 0.5
-    return count_in_bins(edges, betas, partition_table(grid), grid.partitions, box) * enlargement
+    return count_in_bins(edges, betas, partition_table(grid), grid.partitions, box) * float(enlargement)
 
 
 def describe(lengths: Array, grid: Grid) -> Array:

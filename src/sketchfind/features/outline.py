@@ -30,10 +30,10 @@ class Filter(NamedTuple):
     blur: float
     other_orientations: float
     surround: float
-    surround_width: float = 0.19
+    surround_width: float
 
 
-PICTURE_FILTER, SKETCH_FILTER = Filter(0.04, 0.6, 0.9), Filter(0.025, 0.4, 0.7)
+PICTURE_FILTER, SKETCH_FILTER = Filter(0.035, 0.5, 0.94, 0.09), Filter(0.023, 0.6, 0.65, 0.12)
 
 
 class Segments(NamedTuple):
@@ -64,13 +64,13 @@ def picture_edges(pixels: Array) -> Array:
 
 def _extract(inputs: Inputs) -> Array:
     edges = inputs.shared(picture_edges)
-    strength, nearby = edges.sum(axis=0), _blurring(_FINE, 0.06)
+    strength, nearby = edges.sum(axis=0), _blurring(_FINE, 0.1)
     # Against the local and the overall strength, so that faint drawings count like bold photos.
-    values = filtered(edges / (nearby @ strength @ nearby.T + strength.mean() + 1e-3), PICTURE_FILTER)
+    values = filtered(edges / (nearby @ strength @ nearby.T + 2 * strength.mean() + 1e-3), PICTURE_FILTER)
     return np.asarray(np.rint(values * (UNIT / (np.linalg.norm(values) + 1e-9))).clip(-127, 127))
 
 
-FEATURE = Feature("outline", "1", "i1", (ORIENTATIONS, GRID, GRID), _extract)
+FEATURE = Feature("outline", "2", "i1", (ORIENTATIONS, GRID, GRID), _extract)
 
 
 def segments(lines: Array, importance: Array | None) -> Segments:

@@ -63,17 +63,13 @@ class Survey:
         nested = tuple(os.path.join(other, "") for other in others if root in other.parents)
         below = folders.folders_below(self._connection, root)
         unseen = {path: folder for path, folder in below.items() if not path.startswith(nested)}
-        outermost = min(
-            (other for other in roots if root.is_relative_to(other)), key=lambda path: len(path.parts)
-        )
-        label_start = len(str(outermost)) - len(outermost.name)
         out_of_reach, identities = [], set()
         for listing in walk(root, roots[root], [*others, index]):
             if listing.error or self._is_unplugged(listing, unseen.get(listing.path), root):
                 out_of_reach.append(listing.path)
                 continue
             identities.add(listing.identity)
-            label = listing.path[label_start:].replace(os.sep, "/").encode(errors="replace").decode()
+            label = folders.label_of(listing.path, roots)
             self._compare(listing, label, unseen.pop(listing.path, None))
             self._monitor.step("scanning", self._report.unchanged + self._queue.count)
         for path, folder in sorted(unseen.items()):  # a folder comes before those in it

@@ -13,7 +13,7 @@ MAX_STROKES = 20_000
 MAX_POINTS = 500_000
 
 _SUBPIXEL_BITS = 4
-_PEN_THICKNESS = 3  # on the sketch's grid, whatever the pen's own width
+_PEN_THICKNESS = 2  # on the sketch's grid, whatever the pen's own width
 
 _Number = Annotated[float, Field(ge=-1e9, le=1e9)]
 _Length = Annotated[float, Field(ge=1e-3, le=1e6)]

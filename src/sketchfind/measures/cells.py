@@ -56,7 +56,7 @@ def _bit_planes(vectors: Array) -> tuple[Array, Array]:
 def _summed(planes: Array, weights: Array, records: Array, rows: Array, scores: Array) -> None:
     ones, twos, fours, most = planes[0], planes[1], planes[2], 7 * 64 * weights.sum()
     for index in range(len(rows)):
-        record, differing = records[rows[index]], 0
+        record, differing = records[rows[index]], np.int64(0)
         for i in range(_WORDS * CELLS):
             count = popcount(record[i] ^ ones[i]) + np.uint64(2) * popcount(record[i] ^ twos[i])
             count += np.uint64(4) * popcount(record[i] ^ fours[i])

@@ -14,7 +14,7 @@ from sketchfind.measures.cells import cell_scores, cell_similarities
 from sketchfind.measures.placements import Placements
 from sketchfind.products import project, scan_products
 
-_SPREAD, _ROUGH_SPREAD = 0.45, 0.8  # of a sketch cell over the picture's cells, as a standard deviation
+_SPREAD, _ROUGH_SPREAD = 0.41, 0.8  # of a sketch cell over the picture's cells, as a standard deviation
 _ELSEWHERE, _ROUGH_ELSEWHERE = 0.8, 0.6
 _LARGEST_WEIGHT = 2047
 
@@ -64,7 +64,7 @@ class CellQuery:
         )
         products = scan_products(similarities, np.arange(len(rows)), weights.reshape(len(weights), -1))
         # A placement that puts little of the sketch inside the frame must not have that little magnified.
-        return np.multiply(products, unit / np.maximum(lengths, 0.7 * lengths[0]), dtype=np.float32)
+        return np.asarray(products * (unit / np.maximum(lengths, 0.7 * lengths[0])), np.float32)
 
     def by_area(self, record: Array, placement: int) -> Array:
         """The cosine in each of the picture's cells."""

@@ -25,7 +25,7 @@ class Placements(NamedTuple):
     """For each placement, its sizing. The first placement leaves the sketch as it was drawn."""
     shifts: Array
     departures: Array
-    """For each: whether it is as drawn, squared shift, squared log scale, and whether it is stretched."""
+    """What the prior weighs: being as drawn, the squared shift, the log scale, its square, and being stretched."""
     rough: Array
     """The few placements that the first stage tries."""
 
@@ -35,61 +35,53 @@ class Placements(NamedTuple):
         return np.asarray(points * self.scales[self.sizing, None] + offsets[:, None])
 
 
+class _Sizing(NamedTuple):
+    scale: Array
+    offset: Array
+    shifts: list[tuple[int, int]]
+
+
 def nearby(low: Array, high: Array, centre: Array) -> Placements:
-    """For ink with these corners and this centre: small errors of place and size, and a canvas of the wrong shape."""
-    sizings, placed = [], []
+    """For ink with these corners and centre: small errors of place and size, and a canvas of the wrong shape."""
+    sizings = []
     for step in (0, -1, 1, -2, 2):
-        scale = np.exp(step * _SCALE_STEP)
-        shifts = _shifts(3, 3, radius=3.7 - 0.45 * abs(step))
-        placed += [
-            (len(sizings), x, y, step == x == y == 0, (x * x + y * y) / GRID**2, np.log(scale) ** 2, 0)
-            for x, y in shifts
-        ]
-        sizings.append((np.full(2, scale), centre * (1 - scale)))
-    rough = [0]
+        scale = np.full(2, np.exp(step * _SCALE_STEP))
+        sizings.append(_Sizing(scale, centre * (1 - scale), _shifts(3, 3, radius=3.7 - 0.45 * abs(step))))
     for axis in (0, 1):
         for stretch in _STRETCHES if (high - low)[1 - axis] > _SPANNING else ():
             if (high - low)[axis] * stretch > 1 + 2 * _OVERHANG:
                 break
             # About the middle of the canvas, or as near to that as keeps the ink inside.
-            scales, offsets = np.ones(2), np.zeros(2)
+            scale, offset = np.ones(2), np.zeros(2)
             inside = -_OVERHANG - low[axis] * stretch, 1 + _OVERHANG - high[axis] * stretch
-            scales[axis], offsets[axis] = stretch, np.clip((1 - stretch) / 2, *inside)
-            rough.append(len(placed))
-            placed += [
-                (len(sizings), x, y, 0, (x * x + y * y) / GRID**2, 0, 1) for x, y in _shifts(1 - axis, axis)
-            ]
-            sizings.append((scales, offsets))
-    return _assembled(sizings, placed, rough)
+            scale[axis], offset[axis] = stretch, np.clip((1 - stretch) / 2, *inside)
+            sizings.append(_Sizing(scale, offset, _shifts(1 - axis, axis)))
+    return _assembled(sizings)
 
 
 def anywhere(low: Array, high: Array) -> Placements:
-    """For ink in the middle of the canvas: every size down to a quarter of the frame, in every place."""
-    sizings, placed = [], []
+    """For ink in the middle of the canvas: every size down to a quarter of the frame, in every place alike."""
+    sizings = []
     for step in (0, 1, -1, -2, -3, -4, -5):
-        scale = np.exp(1.5 * step * _SCALE_STEP)
-        reach = (
-            np.floor(((1 - (high - low) * scale) / 2 + _OVERHANG) * GRID).clip(0, GRID // 2 - 1).astype(int)
-        )
-        placed += [(len(sizings), x, y, 0, 0, 0, 0) for x, y in _shifts(*reach)]
-        sizings.append((np.full(2, scale), np.full(2, (1 - scale) / 2)))
-    return _assembled(sizings, placed, list(range(len(placed))))
+        scale = np.full(2, np.exp(1.5 * step * _SCALE_STEP))
+        reach = np.floor(((1 - (high - low) * scale) / 2 + _OVERHANG) * GRID).clip(0, GRID // 2 - 1)
+        sizings.append(_Sizing(scale, (1 - scale) / 2, _shifts(*reach.astype(int))))
+    found = _assembled(sizings)
+    return found._replace(departures=np.zeros_like(found.departures), rough=np.arange(len(found.sizing)))
 
 
 def _shifts(across: int, down: int, radius: float = np.inf) -> list[tuple[int, int]]:
-    shifts = [
-        (x, y)
-        for y in range(-down, down + 1)
-        for x in range(-across, across + 1)
-        if x * x + y * y <= radius**2
-    ]
-    return sorted(shifts, key=any)
+    """With no shift first."""
+    square = ((x, y) for y in range(-down, down + 1) for x in range(-across, across + 1))
+    return sorted(((x, y) for x, y in square if x * x + y * y <= radius**2), key=any)
 
 
-def _assembled(
-    sizings: list[tuple[Array, Array]], placed: Sequence[tuple[float, ...]], rough: list[int]
-) -> Placements:
-    (scales, offsets), table = np.array(sizings).transpose(1, 0, 2).copy(), np.array(placed, np.float32)
-    return Placements(
-        scales, offsets, table[:, 0].astype(int), table[:, 1:3].astype(int), table[:, 3:], np.array(rough)
-    )
+def _assembled(sizings: Sequence[_Sizing]) -> Placements:
+    scales, offsets = np.array([each.scale for each in sizings]), np.array([each.offset for each in sizings])
+    sizing = np.repeat(np.arange(len(sizings)), [len(each.shifts) for each in sizings])
+    shifts = np.array([shift for each in sizings for shift in each.shifts])
+    stretched, squared_shift = scales[sizing, 0] != scales[sizing, 1], ((shifts / GRID) ** 2).sum(axis=1)
+    as_drawn, log_scale = np.arange(len(sizing)) == 0, np.log(scales[sizing, 0]) * ~stretched
+    departures = np.stack([as_drawn, squared_shift, log_scale, log_scale**2, stretched], axis=1, dtype=np.float32)
+    rough = np.flatnonzero(as_drawn | stretched & (squared_shift == 0))
+    return Placements(scales, offsets, sizing, shifts, departures, rough)

@@ -15,7 +15,7 @@ from sketchfind.features.learned import (
 from sketchfind.products import project, scan_products
 
 _FIRST_CONCEPT = CONCEPT_NUMBERS.start
-_CHANCE_AGREEMENT = 5e-4
+_CHANCE_AGREEMENT = 2e-4
 
 
 def sketch_cosines(whole: Array, wholes: Array, traits: Array, rows: Array) -> Array:

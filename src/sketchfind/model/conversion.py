@@ -20,7 +20,7 @@ def convert(published: Path, target: Path, *, int8: bool) -> None:
     with (
         tempfile.TemporaryDirectory(dir=target.parent) as scratch,
         safe_open(published / WEIGHTS, "np") as file,
-    ):  # type: ignore[no-untyped-call]
+    ):
         folder = Path(scratch) / "model"
         folder.mkdir()
         (folder / "vision.onnx").write_bytes(siglip.vision_graph(file.get_tensor, int8=int8))

@@ -100,9 +100,8 @@ class Network:
             self._require()
             trained = np.load(self._folder() / "positions.npy").reshape(GRID, GRID, WIDTH)
             blend = cv2.resize(np.eye(GRID, dtype=np.float32), (GRID, grid), interpolation=cv2.INTER_CUBIC)
-            return np.einsum("xj,yjc->yxc", blend, np.einsum("yi,ijc->yjc", blend, trained)).reshape(
-                1, -1, WIDTH
-            )
+            blended: Array = np.einsum("xj,yjc->yxc", blend, np.einsum("yi,ijc->yjc", blend, trained))
+            return blended.reshape(1, -1, WIDTH)
 
         return np.asarray(self._once(("positions", grid), resized))
 

@@ -87,7 +87,7 @@ class Search:
             return rough
         scores = exact(self.over(self.rows[places], keep=self.keep))
         lowest = scores.min(where=np.isfinite(scores), initial=0)
-        result = rough.astype(np.float64) - rough[places].min() + lowest - 1
+        result: Array = rough.astype(np.float64) - rough[places].min() + lowest - 1
         result[places] = scores
         return result
 

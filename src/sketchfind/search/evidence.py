@@ -19,7 +19,7 @@ from sketchfind.search.context import Search
 from sketchfind.search.poses import Pose
 from sketchfind.search.weights import standardised, standardiser
 
-_HUB_SHARE = 0.8  # of a picture's usual score that is taken off
+_HUB_SHARE = 0.7  # of a picture's usual score that is taken off
 _CHANCE_COLOUR = 0.03  # a painted colour may be misremembered, or too small for the grid
 _BUSYNESS_STEP = 20  # a difference in mean busyness that counts as one standard score
 _WIDE_AREA = 0.15  # of the canvas: a smaller area marked as empty says less

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -30,12 +30,11 @@ class Pose(NamedTuple):
         return points.min(axis=1), points.max(axis=1), points.mean(axis=1)
 
     def changed(self, change: Callable[[Array], Array]) -> "Pose":
-        layers = {
+        layers: dict[str, Any] = {
             name: change(layer) for name, layer in vars(self.sketch).items() if isinstance(layer, np.ndarray)
         }
-        return Pose(
-            replace(self.sketch, **layers), None if self.importance is None else change(self.importance)
-        )  # type: ignore[arg-type]
+        importance = None if self.importance is None else change(self.importance)
+        return Pose(replace(self.sketch, **layers), importance)
 
 
 def poses(drawn: Pose, method: Outline) -> list[Pose]:

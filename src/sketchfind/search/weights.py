@@ -40,7 +40,7 @@ class Mix:
 
     def by_placement(self, outline: Array, cells: Array | None, departures: Array) -> Array:
         """Each placement's evidence plus its log prior."""
-        prior = (departures * np.float32(self.departures)).sum(axis=1)
+        prior = (departures * np.array(self.departures, np.float32)).sum(axis=1)
         evidence = self.outline * outline + self.sure_outline * np.maximum(outline - SURE_OUTLINE, 0)
         return np.asarray(
             evidence + (0 if cells is None else self.cells * cells) + (prior - soft_maximum(prior))
@@ -51,8 +51,8 @@ class Mix:
 class Weights:
     learned: Mix
     model_free: Mix
-    typical: dict[str, tuple[float, float]]
-    """The mean and deviation of each raw score over the gallery."""
+    typical: dict[str, float]
+    """The deviation of each raw score over the gallery."""
 
 
 @cache
@@ -77,11 +77,10 @@ def standardiser(
     The typical spread is blended in, since five pictures say little about one.
     """
     sample = measure(search.sample(feature)).astype(np.float64)
-    typical_mean, typical_deviation = weights().typical[name]
-    own = len(sample) / (len(sample) + _TYPICAL_COUNTS_AS)
-    mean = float(own * sample.mean() + (1 - own) * typical_mean)
-    variance = own * sample.var() + (1 - own) * typical_deviation**2
-    deviation = max(float(variance) ** 0.5, _LEAST_DEVIATION * typical_deviation)
+    mean, own = float(sample.mean()), len(sample) / (len(sample) + _TYPICAL_COUNTS_AS)
+    typical = weights().typical[name]
+    variance = own * sample.var() + (1 - own) * typical**2
+    deviation = max(float(variance) ** 0.5, _LEAST_DEVIATION * typical)
     return lambda raw: (raw - mean) / deviation
 
 

@@ -3,7 +3,7 @@
 import json
 import os
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -47,6 +47,12 @@ def subtree(path: str | Path) -> tuple[bytes, bytes]:
 def excludes_by_root(connection: sqlite3.Connection) -> dict[Path, tuple[str, ...]]:
     found = connection.execute("SELECT path, excludes FROM root ORDER BY path")
     return {Path(os.fsdecode(path)): tuple(json.loads(excludes)) for path, excludes in found}
+
+
+def label_of(path: str, roots: Collection[Path]) -> str:
+    """The searchable part of a folder's path: from the name of the outermost root that holds it."""
+    top = min((root for root in roots if os.fsencode(path).startswith(folder_key(root))), key=lambda root: len(root.parts))
+    return path[len(str(top)) - len(top.name) :].replace(os.sep, "/").encode(errors="replace").decode()
 
 
 def count_files(connection: sqlite3.Connection, path: Path) -> int:

@@ -1,0 +1,148 @@
+import pytest
+import scenes
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import ExifTags, Image
+
+from sketchfind import Arp, InputError, Library
+from sketchfind.search.filter import FilterError
+
+PHOTOS = {
+    "Italy 2019/rome.jpg": ("Italy;night;Colosseum", "2019:07:31 22:00:00"),
+    "Italy 2019/beach_07.jpg": ("Italy;black & white;Straße", "2021:12:31 23:59:59"),
+    "music/gig.jpg": ("AC/DC;O'Brien;c++;New York", "2022:01:01 00:00:00"),
+    "music/c.jpg": ("c;New;York;Café", None),
+    "far/tower.jpg": ("東京タワー;Places|Japan|Tokyo", None),
+    "far/rocks.jpg": ("Скалы;ёлка;京都;🙂", None),
+}
+
+
+@pytest.fixture(scope="module")
+def tagged(tmp_path_factory):
+    root = tmp_path_factory.mktemp("private") / "albums"
+    for seed, (name, (_, date)) in enumerate(PHOTOS.items()):
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        exif = Image.Exif()
+        if date:
+            exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = date
+        scenes.photo(seed, size=(200, 300) if "tower" in name else (300, 200)).save(root / name, exif=exif)
+    (root / "tags.csv").write_text("file,tags\n" + "".join(f"{name},{tags}\n" for name, (tags, _) in PHOTOS.items()), "utf-8")
+    with Library(root.parent / "index") as library:
+        library.add(root, tags=root / "tags.csv", model=False)
+        yield library
+
+
+def names(library, filter, **options):
+    return " ".join(sorted(hit.path.stem for hit in library.search(filter=filter, **options)))
+
+
+@pytest.mark.parametrize(
+    ("filter", "expected"),
+    [
+        ("italy", "beach_07 rome"),
+        ("ITALY night", "rome"),
+        ("italy AND night", "rome"),
+        ("italy -night", "beach_07"),
+        ("night OR tokyo", "rome tower"),
+        ("italy night OR gig", "gig rome"),
+        ("italy (night OR gig)", "rome"),
+        ("-(italy OR music)", "rocks tower"),
+        ("new york", "c gig"),
+        ('"new york"', "gig"),
+        ("“new york”", "gig"),
+        ("colos*", "rome"),
+        ("colos", ""),
+        ('"new yo"*', "gig"),
+        ("tag:italy", "beach_07 rome"),
+        ("tag:music", ""),
+        ("Tag:(night OR tokyo)", "rome tower"),
+        ("folder:music -tag:cafe", "gig"),
+        ('folder:"italy 2019"', "beach_07 rome"),
+        ("albums beach", "beach_07"),
+        ("private", ""),
+        ("date:2019..2021", "beach_07 rome"),
+        ("date:2019-7", "rome"),
+        ("date:2021-12-31..", "beach_07 gig"),
+        ("date:..2019/07/31", "rome"),
+        ("-date:2019..2022", "c rocks tower"),
+        ("shape:portrait", "tower"),
+        ("kind:video", ""),
+        ("AC/DC", "gig"),
+        ("O'Brien", "gig"),
+        ("o’brien", "gig"),
+        ("c++", "gig"),
+        ("tag:c", "c"),
+        ("black & white", "beach_07"),
+        ("italy - night", "rome"),
+        ("strasse", "beach_07"),
+        ("CAFÉ", "c"),
+        ("東京", "tower"),
+        ("京", "rocks tower"),
+        ("скалы елка", "rocks"),
+        ("скал*", "rocks"),
+        ("🙂", "rocks"),
+        ("places japan", "tower"),
+        ("near OR not", ""),
+        ("x';DROP TABLE file;--", ""),
+    ],
+)
+def test_filter(tagged, filter, expected):
+    assert names(tagged, filter) == expected
+
+
+def test_an_absolute_folder_means_that_very_folder(tagged):
+    assert names(tagged, f'folder:"{tagged.info().roots[0].path / "far"}"') == "rocks tower"
+
+
+def test_paths_can_be_kept_from_the_filter(tagged):
+    assert names(tagged, "music OR rome OR tokyo", search_paths=False) == "tower"
+    with pytest.raises(FilterError):
+        names(tagged, "folder:music", search_paths=False)
+
+
+def test_a_filter_alone_ranks_by_relevance(tagged):
+    assert tagged.search(filter="italy OR night OR music")[0].path.stem == "rome"
+
+
+@pytest.mark.parametrize("method", ["outline", Arp(), "idm", "random"], ids=str)
+def test_a_filter_leaves_scores_as_they_are(tagged, method):
+    everything, some = (tagged.search(scenes.drawing(2), method=method, filter=each) for each in ("", "-italy"))
+    assert [(hit.id, hit.score) for hit in some] == [(hit.id, hit.score) for hit in everything if "Italy" not in hit.tags]
+
+
+@pytest.mark.parametrize(
+    ("filter", "position"),
+    [("a (b OR c", 2), ('a "b c', 2), ("a OR", 4), ("a) b", 1), ("date:soon", 5), ("date:2021..2019", 5), ("shape:round", 6), ("a ()", 3), ("*", 0)],
+)
+def test_a_malformed_filter_points_at_the_place(tagged, filter, position):
+    with pytest.raises(FilterError, match=f"character {position + 1},.*▸") as caught:
+        tagged.search(filter=filter)
+    assert caught.value.position == position
+
+
+@pytest.mark.parametrize("filter", ["(" * 500, "a " * 201, "a" * 5000, "-" * 99 + "a"])
+def test_limits(tagged, filter):
+    with pytest.raises(FilterError):
+        tagged.search(filter=filter)
+
+
+@pytest.mark.parametrize("filter", [" OR ".join(["italy"] * 200), "a OR b (" * 12 + "c" + ")" * 12 + " OR italy"])
+def test_filters_at_the_limits_run(tagged, filter):
+    assert names(tagged, filter) == "beach_07 rome"
+
+
+PIECES = ["(", ")", " ", '"', "-", "*", " OR ", "tag:", "folder:", "date:", "shape:", "/", "2019", "..", "italy", "\0", "\udcff"]
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=2), max_size=9).map("".join))
+def test_any_text_gives_results_or_a_one_line_error(tagged, filter):
+    try:
+        assert len(tagged.search(filter=filter)) <= len(PHOTOS)
+    except InputError as error:
+        assert len(str(error).splitlines()) == 1
+
+
+def test_tag_completion(tagged):
+    assert tagged.complete_tag("IT") == [("Italy", 2)]
+    assert tagged.complete_tag("cafe") == [("Café", 1)]
