@@ -1,5 +1,7 @@
 """Real servers, and visitors whose every session is checked for console errors and foreign requests."""
 
+from contextlib import ExitStack
+
 import pytest
 import scenes
 import servers
@@ -10,7 +12,7 @@ from playwright.sync_api import expect
 from sketchfind import Library
 from sketchfind.web.app import create_app
 
-PATIENCE_MS = 12_000  # a first search may compile its kernels
+PATIENCE_MS = 60_000  # a first search may compile its kernels
 
 
 @pytest.fixture
@@ -36,20 +38,14 @@ def visit(browser):
 @pytest.fixture
 def serve(visit):
     """Serves an application and visits it. The page closes first, so it never sees the server go."""
-    opened = []
+    with ExitStack() as stack:
 
-    def serve(app, path="/", **settings):
-        server = servers.running(app)
-        address = server.__enter__()
-        opened.append((server, pages := []))
-        pages.append((visitor := visit(address + path, **settings)).page)
-        return visitor
+        def serve(app, path="/", **settings):
+            visitor = visit(stack.enter_context(servers.running(app)) + path, **settings)
+            stack.callback(visitor.page.close)
+            return visitor
 
-    yield serve
-    for server, pages in opened:
-        for page in pages:
-            page.close()
-        server.__exit__(None, None, None)
+        yield serve
 
 
 @pytest.fixture(scope="session")

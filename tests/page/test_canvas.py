@@ -75,6 +75,15 @@ def test_a_blank_drawing_is_never_sent(user):
     assert not user.strokes()
 
 
+def test_the_shortest_lines_are_either_held_back_or_searched(user):
+    for length in 0.006, 0.012, 0.016, 0.02, 0.03:
+        user.stroke([(0.5, 0.5), (0.5 + length, 0.5)])
+        sent = user.strokes()
+        expect(user["nothing"]).to_be_hidden()
+        user.press("Undo")
+    assert sent
+
+
 def test_the_far_end_of_a_pen_erases(user):
     user.stroke(SQUARE)
     user.stroke(LINE)

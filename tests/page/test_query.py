@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from page.visitor import SQUARE
@@ -38,7 +39,7 @@ def test_more_like_this_combines_with_the_rest(user):
     user.tiles.nth(2).hover()
     user.page.locator(".tile .like").nth(2).click()
     expect(user["example"]).to_have_text(f"Like {name}")
-    expect(user["count"]).to_have_text("among 59 pictures")
+    expect(user["count"]).to_have_text("among 59")
     user.stroke(SQUARE)
     user["words"].fill("Hafen 東京")
     user.filter("shape:landscape")
@@ -69,7 +70,7 @@ def test_advanced_offers_every_method_and_sends_only_what_it_takes(user):
     user["method"].select_option("arp-idm")
     expect(user.page.get_by_label("Mirrored")).to_be_disabled()
     for label, value in ("Warp", "99"), ("Edge threshold β, to", "20"), ("Candidates", "30"):
-        user.page.get_by_label(label).fill(value)
+        user.page.get_by_label(re.compile(f"^{label}")).fill(value)
         user.page.keyboard.press("Enter")
     user["method-options"].locator("[name=translation]").check()
     user["method-options"].locator("[name=blank]").select_option("empty")

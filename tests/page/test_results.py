@@ -7,6 +7,14 @@ from playwright.sync_api import expect
 
 from sketchfind.web.app import create_app
 
+COVERED_SHARE = """async (layer) => {
+    const image = Object.assign(new Image(), {src: layer.style.maskImage.slice(5, -2)});
+    await image.decode();
+    const context = new OffscreenCanvas(100, 100).getContext("2d");
+    context.drawImage(image, 0, 0, 100, 100);
+    return context.getImageData(0, 0, 100, 100).data.filter((value, at) => at % 4 == 3 && value).length / 1e4;
+}"""
+
 
 def test_the_viewer_tells_the_facts_and_leads_on(archivist):
     user = archivist
@@ -70,6 +78,7 @@ def test_why_this_one(user):
         user.tiles.first.click()
         user.press("Why this one?")
         expect(user["why-lines"]).to_be_visible()
+        assert 0 < user["why-lines"].evaluate(COVERED_SHARE) < 0.2
         expect(user["why-layers"].get_by_role("checkbox")).to_have_count(layers)
         expect(user["small-maps"].locator("img")).to_have_count(maps)
         if method != "auto":
@@ -79,15 +88,13 @@ def test_why_this_one(user):
 
 
 def test_the_grid_is_endless_and_holds_few_tiles(user):
-    (hit, *_), total = (
-        user.page.request.post(f"{user.page.url}api/search", data={"filter": "kind:photo"}).json()["results"],
-        9990,
-    )
+    real = user.page.request.post(f"{user.page.url}api/search", data={"filter": "kind:photo"})
+    hit = real.json()["results"][0]
 
     def answer(route):
         """Claims 10,000 hits, of which 10 fold away."""
         start, count = (route.request.post_data_json[name] for name in ("offset", "limit"))
-        ranks = range(start + 1, min(start + count, total) + 1)
+        ranks = range(start + 1, min(start + count, 9990) + 1)
         hits = [hit | {"rank": rank, "path": f"/{rank}.jpg"} for rank in ranks]
         route.fulfill(json={"results": hits, "total": 10_000, "coverage": 1, "notes": []})
 

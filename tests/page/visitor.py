@@ -73,6 +73,7 @@ class Visitor:
         self.settled()
 
     def on_screen(self, places):
+        self["pad"].scroll_into_view_if_needed()
         box = self["pad"].bounding_box()
         points = np.asarray(places) * (box["width"], box["height"]) + (box["x"], box["y"])
         return [{"x": x, "y": y} for x, y in points.tolist()]

@@ -82,9 +82,10 @@ function show(outcome, query, remark) {
 
 /** @param {Status} status @param {boolean} recovered */
 async function hear(status, recovered) {
-  if (!lastHeard)
-    methods.offer(await api.methods()); // which starts the first search
-  else if (recovered) searcher.search();
+  if (recovered) searched.state = ""; // thumbnails may have failed meanwhile
+  // Offering the methods starts the first search.
+  if (!lastHeard) methods.offer(await api.methods());
+  else if (searched.lost) searcher.search();
   else if (stateOf(status) !== searched.state) refreshGently();
   if (lastHeard && status.inbox && status.inbox !== lastHeard.inbox) await files.openInbox();
   lastHeard = status;

@@ -7,8 +7,8 @@ import { reshaped, shapeOf } from "./geometry.js";
 
 /** @type {Record<Tool, string>} */
 const HINTS = {
-  pen: "Draw the main outlines, where they were.",
-  eraser: "Rub out lines, colour and marks.",
+  pen: "Draw the main outlines.",
+  eraser: "Rub out lines and colour.",
   paint: "",
   empty: "Mark where nothing was.",
   focus: "Mark the part that matters most.",

@@ -21,6 +21,8 @@ export class MethodPanel extends EventTarget {
     super();
     byId("plain-options").addEventListener("change", () => this.#changed());
     this.#list.addEventListener("change", () => this.#rebuild());
+    // Under a tall canvas, the panel would open out of sight.
+    byId("advanced").addEventListener("toggle", () => this.#list.scrollIntoView({ block: "nearest" }));
     onClick("reset-method", () => {
       this.#settings.clear();
       this.#list.value = DEFAULT;
