@@ -67,9 +67,8 @@ class Visitor:
         self.page.get_by_role("radio", name=name, exact=True).check()
 
     def filter(self, text):
-        with self.page.expect_response(lambda answer: answer.url.endswith("/api/search")):
-            self["filter"].fill(text)
-            self["filter"].press("Enter")
+        self["filter"].fill(text)
+        self["filter"].press("Enter")
         self.settled()
 
     def on_screen(self, places):

@@ -25,10 +25,13 @@ export class Boxes extends EventTarget {
     this.#list.addEventListener("mousedown", (event) => event.preventDefault()); // the box keeps the focus
     for (const box of [this.#words, this.#filter]) {
       if (innerWidth < 600) box.placeholder = box.dataset.short ?? "";
-      box.addEventListener("input", () => this.#changed(TYPING_PAUSE_MS));
+      box.addEventListener("input", () => {
+        clearTimeout(this.#timer);
+        this.#timer = setTimeout(() => this.#changed(), TYPING_PAUSE_MS);
+      });
       box.addEventListener(
         "keydown",
-        (event) => event.key === "Enter" && !event.isComposing && this.#changed(0),
+        (event) => event.key === "Enter" && !event.isComposing && this.#changed(),
       );
     }
   }
@@ -45,7 +48,7 @@ export class Boxes extends EventTarget {
   /** @param {string} filter */
   setFilter(filter) {
     this.#filter.value = filter;
-    this.#changed(0);
+    this.#changed();
   }
 
   /** Marks the place of a fault in the filter. @param {api.Problem | null} problem @param {string} filter */
@@ -61,10 +64,9 @@ export class Boxes extends EventTarget {
     error.replaceChildren(sentence(reason), place);
   }
 
-  /** @param {number} delay */
-  #changed(delay) {
+  #changed() {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.dispatchEvent(new Event("change")), delay);
+    this.dispatchEvent(new Event("change"));
   }
 
   async #complete() {
@@ -81,7 +83,7 @@ export class Boxes extends EventTarget {
       const onclick = () => {
         box.setRangeText(`${minus}${withTag(tag)} `, before.length, caret, "end");
         this.#offer([]);
-        this.#changed(0);
+        this.#changed();
       };
       const properties = { id: `completion-${index}`, role: "option", onclick };
       return make("li", properties, make("span", {}, tag), make("small", {}, number(files)));
