@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ from playwright.sync_api import Page, expect, sync_playwright
 
 from sketchfind.arrays import Array
 
+_WINDOW = {"width": 1440, "height": 900}
 _STROKES_A_DRAWING = 6
 _EVENT_SECONDS = 1 / 120  # as from a pen
 
@@ -144,27 +146,20 @@ def _frames(page: Page, what: str) -> Iterator[None]:
     page.evaluate("window.frameTimes = null")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("index", type=Path)
-    parser.add_argument("--strokes", type=int, default=48)
-    arguments = parser.parse_args()
-    with served_page(arguments.index, "--read-only", viewport={"width": 1440, "height": 900}) as page:
+def _time_searches(index: Path, strokes: int) -> None:
+    with served_page(index, "--read-only", viewport=_WINDOW) as page:
         print(f"{page.inner_text('#count')}; {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
         print(f"{'milliseconds':<48}{'median':>8}{'95%':>8}{'most':>8}{'count':>7}")
         page.evaluate(_WATCH_STROKES)
         timings = []
-        for stroke in _strokes(page, arguments.strokes, seed=0):
+        for stroke in _strokes(page, strokes, seed=0):
             page.evaluate("watchStroke()")
             draw(page, stroke)
             timings.append(page.evaluate("window.stroke"))
         for what in timings[0]:
             _report(what, [each[what] for each in timings])
 
-        with _frames(page, "drawing without a pause"):
-            for stroke in _strokes(page, 3 * _STROKES_A_DRAWING, seed=1):
-                draw(page, stroke)
-        settle(page)
+        _time_drawing(page, "drawing without a pause")
         with _frames(page, "scrolling 2,400 pixels a second"):
             page.evaluate(_SCROLL, [40, 300])
         height = page.evaluate("document.documentElement.scrollHeight")
@@ -173,6 +168,35 @@ def main() -> None:
         started = time.perf_counter()
         expect(page.locator(".tile img").last).to_be_visible(timeout=60_000)
         _report("then, until the last hit shows", [1000 * (time.perf_counter() - started)])
+
+
+def _time_during_indexing(photos: Path) -> None:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        served_page(Path(folder) / "index", str(photos), "--no-model", viewport=_WINDOW) as page,
+    ):
+        page.locator(".tile").first.wait_for(timeout=120_000)
+        _time_drawing(page, "drawing during indexing")
+        if page.locator("#indexing").is_hidden():
+            print("indexing ended before the drawing did: name a larger folder")
+
+
+def _time_drawing(page: Page, what: str) -> None:
+    with _frames(page, what):
+        for stroke in _strokes(page, 3 * _STROKES_A_DRAWING, seed=1):
+            draw(page, stroke)
+    settle(page)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("index", type=Path)
+    parser.add_argument("--strokes", type=int, default=48)
+    parser.add_argument("--photos", type=Path, help="also draw while these go into a temporary index")
+    arguments = parser.parse_args()
+    _time_searches(arguments.index, arguments.strokes)
+    if arguments.photos:
+        _time_during_indexing(arguments.photos)
 
 
 if __name__ == "__main__":
