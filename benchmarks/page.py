@@ -156,6 +156,7 @@ def _time_searches(index: Path, strokes: int) -> None:
             page.evaluate("watchStroke()")
             draw(page, stroke)
             timings.append(page.evaluate("window.stroke"))
+        print(f"The page's note: {page.inner_text('#notes')}")  # says if the model was not used
         for what in timings[0]:
             _report(what, [each[what] for each in timings])
 
