@@ -35,6 +35,11 @@ def tilted(sketch: Image.Image, random: np.random.Generator) -> Image.Image:
     return _warped(sketch, _turn(random.uniform(-10, 10)), np.zeros(2))
 
 
+def in_a_corner(sketch: Image.Image) -> Image.Image:
+    """At half its size, as far to the top left as it goes."""
+    return _warped(sketch, np.eye(2) / 2, np.array([-1, -1]))
+
+
 def on_page_canvas(sketch: Image.Image, _random: np.random.Generator) -> Image.Image:
     """Unstretched, as large as fits, in the middle of the page's default canvas."""
     scale = min(PAGE_CANVAS[0] / sketch.width, PAGE_CANVAS[1] / sketch.height)
@@ -56,9 +61,9 @@ def redrawn(sketch: Image.Image, random: np.random.Generator) -> Image.Image:
 
 
 def as_scan(sketch: Image.Image, random: np.random.Generator) -> Image.Image:
-    """A watermark: soft lines 15 to 40 grey levels lighter or darker than stained, grainy, laid paper."""
+    """A watermark: soft lines 10 to 30 grey levels lighter or darker than stained, grainy, laid paper."""
     ink = 1 - np.asarray(sketch.convert("L").resize((512, 512), Image.Resampling.BICUBIC), np.float32) / 255
-    mark = cv2.GaussianBlur(ink, (0, 0), 1.2) * random.uniform(15, 40) * random.choice([-1, 1])
+    mark = cv2.GaussianBlur(ink, (0, 0), 1.2) * random.uniform(10, 30) * random.choice([-1, 1])
     y, x = np.indices(ink.shape)
     laid = random.uniform(2, 6) * np.sin(2 * np.pi * y / random.uniform(5, 9))
     chains = random.uniform(5, 12) * np.exp(

@@ -70,7 +70,7 @@ def refit_weights(library: Library, folder: Path) -> None:
                 )
                 if number % 3 == 0:
                     queries.append(Query(distortions.with_blobs(sketch, photo, random), row))
-        fit_weights(engine, queries, engine.snapshot.rows[::100])
+        fit_weights(engine, queries)
 
 
 def main() -> None:

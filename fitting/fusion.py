@@ -2,7 +2,8 @@
 
 import dataclasses
 import json
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,16 +13,15 @@ from scipy.special import logsumexp, softmax
 
 from sketchfind import Auto
 from sketchfind.arrays import Array
-from sketchfind.features.learned import LearnedFeatures
-from sketchfind.measures import whole
 from sketchfind.search import weights
-from sketchfind.search.auto import text_evidence
+from sketchfind.search.auto import example_evidence, text_evidence
 from sketchfind.search.by_sketch import PoseMatch
 from sketchfind.search.context import Search
 from sketchfind.search.engine import Engine
 from sketchfind.search.evidence import LineEvidence, paint_evidence
 from sketchfind.search.poses import Pose
 from sketchfind.search.weights import SOFTNESS, SURE_OUTLINE, Mix, soft_maximum
+from sketchfind.store import lookup
 
 _RIVALS, _BYSTANDERS = 96, 32  # the best by rough score, and a random few that stand for all the rest
 _PLACED, _OVERALL = ("outline", "sure_outline", "cells"), ("whole", "concepts", "text", "paint")
@@ -46,11 +46,11 @@ class Case(NamedTuple):
     """How many pictures each stands for."""
 
 
-def fit_weights(engine: Engine, queries: Sequence[Query], example_rows: Iterable[int]) -> None:
+def fit_weights(engine: Engine, queries: Sequence[Query]) -> None:
     """Rewrite `weights.json`. Its present weights only choose the rivals."""
     random = np.random.default_rng(0)
     searches = [_search(engine, query) for query in queries]
-    stored = {"typical": _typical(searches[:: len(searches) // 200], example_rows)}
+    stored = {"typical": _typical(searches[:: len(searches) // 200])}
     for name in ("learned", "model_free"):
         cases = [
             _case(search, query.row, name == "learned", random)
@@ -62,7 +62,9 @@ def fit_weights(engine: Engine, queries: Sequence[Query], example_rows: Iterable
 
 
 def _search(engine: Engine, query: Query) -> Search:
-    return engine.search(engine.query(query.sketch, text=query.words), engine.snapshot.rows)
+    """The target is its example, which only `_typical` looks at."""
+    (target,) = lookup.entries(engine.connection, [query.row])[query.row]
+    return engine.search(engine.query(query.sketch, target, query.words), engine.snapshot.rows)
 
 
 def _match(search: Search, learned: bool) -> PoseMatch:
@@ -71,26 +73,25 @@ def _match(search: Search, learned: bool) -> PoseMatch:
     )
 
 
-def _typical(searches: Sequence[Search], example_rows: Iterable[int]) -> dict[str, float]:
+def _typical(searches: Sequence[Search]) -> dict[str, float]:
     """The deviation of each raw score over the gallery, averaged over queries."""
-    raw: dict[str, list[Array]] = {}
-    rows = searches[0].rows[::10]
-    cells, wholes, traits = map(searches[0].snapshot.column, LearnedFeatures.of(searches[0].network))
+    deviations = defaultdict(list)
     for search in searches:
         match = _match(search, learned=True)
-        scores = {
-            "outline": match.lines.query.cosines(match.lines.records, rows, slice(1)),
-            "cells": match.learned.query.scores_as_drawn(cells, rows),
-            "rough": match.learned.query.rough_scores(cells, rows),
-            "whole": whole.sketch_cosines(match.learned.view.whole, wholes, traits, rows),
-            "concepts": whole.concept_agreement(match.learned.view.concepts, traits, rows),
+        standards = {
+            "outline": match.lines.standard,
+            "cells": match.learned.standard,
+            "concepts": match.learned.concept_standard,
+            "glimpse": match.learned.glimpse.standard,
+            "rough": match.learned.rough_cells.standard,
+            "whole": match.learned.whole.standard,
+            "like": example_evidence(search).standard,
         }
         if search.query.text:
-            scores["text"] = whole.text_scores(search.network.read(search.query.text), wholes, rows)
-        for name, values in scores.items():
-            raw.setdefault(name, []).append(values)
-    raw["like"] = [whole.picture_cosines(wholes[row], wholes, traits, rows) for row in example_rows]
-    return {name: round(float(np.mean([each.std() for each in values])), 4) for name, values in raw.items()}
+            standards["text"] = text_evidence(search).standard
+        for name, standard in standards.items():
+            deviations[name].append(standard.raw_deviation)
+    return {name: round(float(np.mean(values)), 4) for name, values in deviations.items()}
 
 
 def _case(search: Search, target: int, learned: bool, random: np.random.Generator) -> Case:
@@ -98,10 +99,10 @@ def _case(search: Search, target: int, learned: bool, random: np.random.Generato
     # The hub term is left out: the bank holds tuning sketches, and so knows these very targets.
     overall = np.zeros((len(everything), len(_OVERALL)), np.float32)
     if match.learned:
-        overall[:, 0], overall[:, 1] = match.learned.whole(everything), match.learned.concepts(everything)
-        overall[:, 2] = text_evidence(search, everything) if search.query.text else 0
+        overall[:, 0], overall[:, 1] = match.learned.whole(everything), match.learned.traits(everything)[0]
+        overall[:, 2] = text_evidence(search)(everything) if search.query.text else 0
         overall[:, 3] = 0 if paint is None else paint_evidence(search, paint, everything)
-    rough = match.rough(everything) + overall @ [getattr(match.mix, name) for name in _OVERALL]
+    rough = match.rough(everything) + overall[:, 2:] @ [match.mix.text, match.mix.paint]
     others = everything[np.argsort(-rough)]
     others = others[others != target]
     rows = np.r_[target, others[:_RIVALS], random.choice(others[_RIVALS:], _BYSTANDERS)]
@@ -125,7 +126,9 @@ def _best_mix(cases: Sequence[Case]) -> Mix:
     # With this offset, the odds of all pictures add up to about 1, under either mix.
     offset = -np.median([_loss(case, values)[2] for case in cases if not case.overall[:, 2:].any()])
     return Mix(
-        **named, departures=(values[-len(_DEPARTURE_UNITS) :] * _DEPARTURE_UNITS).round(2).tolist(), offset=round(float(offset), 2)
+        **named,
+        departures=(values[-len(_DEPARTURE_UNITS) :] * _DEPARTURE_UNITS).round(2).tolist(),
+        offset=round(float(offset), 2),
     )
 
 

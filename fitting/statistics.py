@@ -57,7 +57,7 @@ def fit_constants(network: Network, photos: Sequence[Seen], sketches: Sequence[S
     chosen = random.choice(len(sketches), BANK_SIZE, replace=False)
     views = [sketch_view.sketch_view(sketches[number], ink[number]) for number in chosen]
     signs = np.sign(photo_cells[::4] @ constants.constants().cell_basis.T)
-    _write(fitted | _bank(views, signs, learned.whitened(wholes[::4] - fitted["picture_mean"])))
+    _write(fitted | _bank(views, signs))
 
 
 def _components(centred: Array, count: int, power: float, floor: float) -> tuple[Array, Array]:
@@ -85,23 +85,15 @@ def _concepts(network: Network, prompt: str) -> Array:
     return np.asarray(np.rint(vectors * (127 / np.abs(vectors).max())), np.int8)
 
 
-def _bank(
-    views: Sequence[sketch_view.SketchView], photo_signs: Array, photo_wholes: Array
-) -> dict[str, Array]:
+def _bank(views: Sequence[sketch_view.SketchView], photo_signs: Array) -> dict[str, Array]:
     vectors = np.stack([placed_vectors(view, view.points) for view in views])
     strengths = np.abs(vectors).mean(axis=2)
-    by_cells = (np.sign(vectors) * strengths[..., None]).reshape(len(views), -1) @ photo_signs.reshape(
-        len(photo_signs), -1
-    ).T
-    wholes = np.stack([view.whole for view in views])
-    by_whole = wholes @ (photo_wholes / np.linalg.norm(photo_wholes, axis=1, keepdims=True)).T
-    cell_deviations, whole_deviations = by_cells.std(axis=1), by_whole.std(axis=1)
+    rounded = (np.sign(vectors) * strengths[..., None]).reshape(len(views), -1)
+    scores = rounded @ photo_signs.reshape(len(photo_signs), -1).T
     return {
         "bank_cells": np.ascontiguousarray(learned.pack_signs(vectors).transpose(0, 2, 1)),
-        "bank_cell_weights": (strengths / cell_deviations[:, None]).astype(np.float32),
-        "bank_cell_offsets": (by_cells.mean(axis=1) / cell_deviations).astype(np.float32),
-        "bank_wholes": (wholes / whole_deviations[:, None]).astype(np.float16),
-        "bank_whole_offsets": (by_whole.mean(axis=1) / whole_deviations).astype(np.float32),
+        "bank_weights": (strengths / scores.std(axis=1, keepdims=True)).astype(np.float32),
+        "bank_offsets": (scores.mean(axis=1) / scores.std(axis=1)).astype(np.float32),
     }
 
 

@@ -32,7 +32,7 @@ def sketchfind(*arguments, env=None, **options):
     """Run the command line as a whole process."""
     command = [*COMMAND, *map(str, arguments)]
     return subprocess.run(
-        command, capture_output=True, text=True, env=os.environ | (env or {}), timeout=300, **options
+        command, capture_output=True, text=True, env=os.environ | (env or {}), timeout=180, **options
     )
 
 

@@ -38,3 +38,7 @@ class IndexBusy(IndexUnavailable):
 
 class ModelUnavailable(SketchfindError):
     """The model is neither on disk nor downloadable, or is not the one that the index needs."""
+
+
+class ClusterUnavailable(SketchfindError):
+    """The cluster cannot be reached, or cannot finish the work."""

@@ -22,6 +22,7 @@ from sketchfind.store.database import Database, get_setting
 from sketchfind.store.summary import Info, summarise
 
 if TYPE_CHECKING:
+    from sketchfind.cluster import Cluster
     from sketchfind.indexing.progress import Progress, Report
     from sketchfind.indexing.run import Run
     from sketchfind.ink.read import SketchSource
@@ -46,16 +47,18 @@ class Library:
         *,
         model_folder: AnyPath | None = None,
         network: Network | None = None,
+        cluster: Cluster | None = None,
     ) -> None:
         """`path` is the index's folder, which the first `add` makes. `model_folder` spares the download.
 
-        Libraries that are given the same `network` share one loaded model.
+        Libraries that are given the same `network` share one loaded model. With a `cluster`, its workers do
+        the indexing and the scanning.
         """
         self.path = places.absolute(path) if path else places.default_index()
         self._model_folder = places.absolute(model_folder) if model_folder else places.named_model()
         self._database = Database(self.path)
         self._info: Info | None = None
-        self._given_network = network
+        self._given_network, self._cluster = network, cluster
 
     def add(
         self,
@@ -181,7 +184,9 @@ class Library:
         from sketchfind.search.engine import Engine
 
         with self._snapshots.open() as (snapshot, connection):
-            yield Engine(snapshot, connection, self._network)
+            yield Engine(
+                snapshot, connection, self._network, self._cluster.scanner if self._cluster else None
+            )
 
     def warm_up(self, *, all_methods: bool = False) -> None:
         """Load the model and the kernels now, so that the first search does not wait for them."""
@@ -249,11 +254,17 @@ class Library:
     def _run(
         self, progress: Listener | None = None, stop: Event | None = None, *, create: bool = False
     ) -> Iterator[Run]:
+        from sketchfind.indexing.crew import Crew
         from sketchfind.indexing.progress import Monitor
         from sketchfind.indexing.run import Run
 
         with self._database.writing(create=create) as connection:
-            yield Run(self._database, connection, Monitor(progress, stop))
+            yield Run(
+                self._database,
+                connection,
+                Monitor(progress, stop),
+                self._cluster.crew if self._cluster else Crew(),
+            )
 
     def _checked_roots(self, paths: Iterable[AnyPath]) -> list[Path]:
         """A known root may be offline; anything else must be a folder."""

@@ -50,9 +50,9 @@ class Profiles(Method):
         wanted = search.example_records(PROFILES) if search.query.example else []
         if search.query.sketch:
             wanted.append(edge_profiles(search.sketch.lines))
-        column, part = search.snapshot.column(PROFILES), PARTS[self.axis]
+        part = PARTS[self.axis]
 
-        def closeness(rows: Array) -> Array:
+        def closeness(column: Array, rows: Array) -> Array:
             distances = [np.abs(column[rows, part] - each[part]).sum(axis=(1, 2)) for each in wanted]
             return -np.min(distances, axis=0)
 

@@ -40,7 +40,7 @@ import sys
 from sketchfind import Library
 from sketchfind.indexing import reading, run
 from sketchfind.search import needs
-reading._BATCH_FILES = 2
+reading._BATCH_FILES = 1
 print(flush=True)
 Library(sys.argv[1]).add(sys.argv[2], model=False)
 """
@@ -95,13 +95,17 @@ def test_files_wait_for_their_extra(library, tmp_path, monkeypatch):
     (folder := tmp_path / "photos").mkdir()
     for seed in (1, 2):
         pillow_heif.from_pillow(scenes.photo(seed)).save(folder / f"{seed}.heic")
-    without = "import sys; sys.modules['pillow_heif'] = None; from sketchfind.indexing.worker import main; main()"
+    without = (
+        "import sys; sys.modules['pillow_heif'] = None; from sketchfind.indexing.worker import main; main()"
+    )
     with monkeypatch.context() as lacking:
         lacking.setattr(decoder, "COMMAND", [sys.executable, "-c", without])
         lacking.setattr(survey, "extra_installed", lambda _: False)
         assert [each.extra for each in library.add(folder, model=False).skipped] == ["heic", "heic"]
         assert library.add(model=False).unchanged == 2
-    (line,) = [line for line in sketchfind("info", "--index", library.path).stdout.splitlines() if "skipped" in line]
+    (line,) = [
+        line for line in sketchfind("info", "--index", library.path).stdout.splitlines() if "skipped" in line
+    ]
     assert "2 files" in line
     assert "pip install" in line
     assert library.add(model=False).added == 2
@@ -136,7 +140,9 @@ def test_fifty_kills_each_end_in_the_results_of_an_uninterrupted_run(tmp_path):
         shutil.rmtree(index, ignore_errors=True)
         if not fresh:
             shutil.copytree(tmp_path / "start", index)
-        process = subprocess.Popen([sys.executable, "-c", BUSY_INDEXER, index, folder], stdout=subprocess.PIPE)
+        process = subprocess.Popen(
+            [sys.executable, "-c", BUSY_INDEXER, index, folder], stdout=subprocess.PIPE
+        )
         process.stdout.readline()
         return process
 
@@ -192,8 +198,12 @@ def test_a_full_disk_is_one_line_and_the_next_run_goes_on(tmp_path, kilobytes):
 
 def test_searches_work_during_indexing_and_a_second_writer_is_told(library, tmp_path, monkeypatch):
     monkeypatch.setattr(database, "LOCK_WAIT_SECONDS", 0.1)
-    monkeypatch.setattr("sketchfind.indexing.reading._BATCH_FILES", 4)
-    folder, paused, resume = scenes.write_photos(tmp_path / "photos", range(20)), threading.Event(), threading.Event()
+    monkeypatch.setattr("sketchfind.indexing.reading._BATCH_FILES", 1)
+    folder, paused, resume = (
+        scenes.write_photos(tmp_path / "photos", range(20)),
+        threading.Event(),
+        threading.Event(),
+    )
 
     def pause(step):
         if step.stage == "reading" and step.done:
@@ -223,7 +233,12 @@ def test_a_newer_index_is_refused_untouched(library, tmp_path):
     catalogue.execute("PRAGMA user_version = 99")
     catalogue.close()
     before = {path: path.read_bytes() for path in library.path.rglob("*") if path.is_file()}
-    for use in (lambda: library.add(folder), library.info, lambda: library.search(filter="x"), lambda: library.remove_root(folder)):
+    for use in (
+        lambda: library.add(folder),
+        library.info,
+        lambda: library.search(filter="x"),
+        lambda: library.remove_root(folder),
+    ):
         with pytest.raises(IndexUnavailable, match="newer sketchfind"):
             use()
     assert {path: path.read_bytes() for path in library.path.rglob("*") if path.is_file()} == before

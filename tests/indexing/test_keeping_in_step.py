@@ -35,8 +35,14 @@ def work(monkeypatch):
     """The names of the files that are read from now on, and how many are decoded."""
     log = {"read": [], "decoded": 0}
     read, decode = Decoder.read, Decoder.decode
-    monkeypatch.setattr(Decoder, "read", lambda self, path, size: log["read"].append(os.path.basename(path)) or read(self, path, size))
-    monkeypatch.setattr(Decoder, "decode", lambda self: log.update(decoded=log["decoded"] + 1) or decode(self))
+    monkeypatch.setattr(
+        Decoder,
+        "read",
+        lambda self, path, size: log["read"].append(os.path.basename(path)) or read(self, path, size),
+    )
+    monkeypatch.setattr(
+        Decoder, "decode", lambda self: log.update(decoded=log["decoded"] + 1) or decode(self)
+    )
     return log
 
 
@@ -61,8 +67,10 @@ def test_unchanged_files_are_not_read_and_nothing_is_written(library, photos, wo
     assert (report.added, report.unchanged, work["read"], library.info().revision) == (0, 6, [], revision)
 
 
-def test_each_original_is_read_once_newest_first_and_copies_are_decoded_once(library, tmp_path, work, monkeypatch):
-    monkeypatch.setattr("sketchfind.indexing.reading.CORES", 1)
+def test_each_original_is_read_once_newest_first_and_copies_are_decoded_once(
+    library, tmp_path, work, monkeypatch
+):
+    monkeypatch.setattr("sketchfind.indexing.crew.CORES", 1)
     folder = scenes.write_photos(tmp_path / "photos", range(3))
     shutil.copy(folder / "000.jpg", folder / "100.jpg")
     for age, name in enumerate(["001.jpg", "100.jpg", "000.jpg", "002.jpg"]):
@@ -118,7 +126,9 @@ def test_sidecars_are_followed_without_reading_the_photo(library, photos, work):
 
 
 def test_imported_tags_survive_edits_moves_and_other_tables(library, photos, tmp_path):
-    (table := tmp_path / "a.csv").write_text('My tags\n\nTags;File\n"sea; Curie, Marie";photos\\001.jpg\nsky;TRIP/004.JPG\nx;nope.jpg\n')
+    (table := tmp_path / "a.csv").write_text(
+        'My tags\n\nTags;File\n"sea; Curie, Marie";photos\\001.jpg\nsky;TRIP/004.JPG\nx;nope.jpg\n'
+    )
     assert "line 6 ('nope.jpg')" in rescan(library, tags=table).warnings[0]
     (tmp_path / "b.csv").write_text('file,tags\n001.jpg,"red, blue"\n')
     rescan(library, tags=tmp_path / "b.csv")
@@ -149,7 +159,11 @@ def test_an_unplugged_folder_is_offline_and_comes_back(library, tmp_path, work, 
     with monkeypatch.context() as unplugged:
         if how == "unreadable":  # by a stand-in, since permissions do not stop root
             scandir = os.scandir
-            unplugged.setattr(os, "scandir", lambda path: scandir(tmp_path / "denied" if os.path.samefile(path, disk) else path))
+            unplugged.setattr(
+                os,
+                "scandir",
+                lambda path: scandir(tmp_path / "denied" if os.path.samefile(path, disk) else path),
+            )
         else:
             disk.rename(tmp_path / "away")
             if how == "empty":
@@ -175,7 +189,9 @@ def test_a_bare_mount_point_is_offline_until_it_is_removed(library, photos, tmp_
 
 
 def test_a_mount_point_that_vanishes_with_its_disk_is_offline(library, photos):
-    with sqlite3.connect(library.path / "catalogue.sqlite") as catalogue:  # as if it had been on another device
+    with sqlite3.connect(
+        library.path / "catalogue.sqlite"
+    ) as catalogue:  # as if it had been on another device
         catalogue.execute("UPDATE folder SET mounted = 1 WHERE label LIKE '%trip/'")
     shutil.rmtree(photos / "trip")
     rescan(library)
@@ -190,7 +206,10 @@ def test_roots_are_listed_moved_and_removed(library, photos, tmp_path, work):
     with pytest.raises(InputError, match="indexed already"):
         library.move_root(photos, other)
     library.move_root(photos, tmp_path / "archive")
-    assert (best(library, 4).path, listed(library, "archive trip")) == (tmp_path / "archive/trip/004.jpg", [4, 5])
+    assert (best(library, 4).path, listed(library, "archive trip")) == (
+        tmp_path / "archive/trip/004.jpg",
+        [4, 5],
+    )
     rescan(library)
     assert work["read"] == ["009.jpg"]
     library.remove_root(tmp_path / "archive")
@@ -215,7 +234,14 @@ def test_links_junk_and_odd_names(tmp_path):
     for name in ("._001.jpg", "001_thumb.jpg"):
         shutil.copy(folder / "b/001.jpg", folder / name)
     scenes.photo(2).save(folder / os.fsdecode(b"caf\xe9.jpg"))
-    links = {"a": folder / "b", "b/loop": folder, "up": tmp_path, "self": "self", "dangling.jpg": "none", "out": scenes.write_photos(tmp_path / "far", [3])}
+    links = {
+        "a": folder / "b",
+        "b/loop": folder,
+        "up": tmp_path,
+        "self": "self",
+        "dangling.jpg": "none",
+        "out": scenes.write_photos(tmp_path / "far", [3]),
+    }
     for name, target in (links | {"out/again": tmp_path / "far"}).items():
         (folder / name).symlink_to(target)
     os.mkfifo(folder / "pipe.jpg")
@@ -230,20 +256,36 @@ def test_links_junk_and_odd_names(tmp_path):
 
 def test_every_page_of_a_tiff_is_a_picture(library, tmp_path):
     (tmp_path / "scans").mkdir()
-    scenes.photo(1).save(tmp_path / "scans/book.tif", save_all=True, append_images=[scenes.photo(2), scenes.photo(3, size=(300, 500))])
+    scenes.photo(1).save(
+        tmp_path / "scans/book.tif",
+        save_all=True,
+        append_images=[scenes.photo(2), scenes.photo(3, size=(300, 500))],
+    )
     library.add(tmp_path / "scans", model=False)
-    assert [(hit.page, hit.height) for hit in (best(library, seed) for seed in (1, 2, 3))] == [(1, 360), (2, 360), (3, 500)]
+    assert [(hit.page, hit.height) for hit in (best(library, seed) for seed in (1, 2, 3))] == [
+        (1, 360),
+        (2, 360),
+        (3, 500),
+    ]
 
 
 def test_the_sample_formats_are_indexed_with_their_tags_and_left_untouched(library, tmp_path, data):
     def state():
-        return {path: (path.stat().st_mtime_ns, path.is_file() and hashlib.sha256(path.read_bytes()).digest()) for path in folder.rglob("*")}
+        return {
+            path: (path.stat().st_mtime_ns, path.is_file() and hashlib.sha256(path.read_bytes()).digest())
+            for path in folder.rglob("*")
+        }
 
     folder = shutil.copytree(data / "formats", tmp_path / "formats")
     before = state()
     assert library.add(folder, model=False).skipped == []
     assert state() == before
-    for filter, name in {"東京 自然": "cjk_cyrillic.jpg", 'people "marie curie"': "curies_hierarchical.jpg", "travel vylet": "digikam.jpg", "date:1980": "lightroom.jpg"}.items():
+    for filter, name in {
+        "東京 自然": "cjk_cyrillic.jpg",
+        'people "marie curie"': "curies_hierarchical.jpg",
+        "travel vylet": "digikam.jpg",
+        "date:1980": "lightroom.jpg",
+    }.items():
         assert [hit.path.name for hit in library.search(filter=filter)] == [name]
 
 
@@ -261,16 +303,24 @@ def test_space_is_reclaimed_while_a_search_holds_its_snapshot(library, tmp_path)
     with Library(tmp_path / "fresh") as fresh:
         fresh.add(folder, model=False)
         for method in ("auto", "arp", "idm"):
-            assert library.search(scenes.drawing(35), method=method) == fresh.search(scenes.drawing(35), method=method)
+            assert library.search(scenes.drawing(35), method=method) == fresh.search(
+                scenes.drawing(35), method=method
+            )
 
 
 def test_a_changed_feature_recomputes_its_column_alone(library, photos, work, monkeypatch):
     before = set((library.path / "columns").iterdir())
-    monkeypatch.setattr(needs.colour, "FEATURE", type(colour.FEATURE)(**vars(colour.FEATURE) | {"version": "next"}))
+    monkeypatch.setattr(
+        needs.colour, "FEATURE", type(colour.FEATURE)(**vars(colour.FEATURE) | {"version": "next"})
+    )
     with pytest.raises(InputError, match="sketchfind index"):
         best(library, 1)
     rescan(library)
-    assert (len(before ^ set((library.path / "columns").iterdir())), work["read"], best(library, 1).path.stem) == (2, [], "001")
+    assert (
+        len(before ^ set((library.path / "columns").iterdir())),
+        work["read"],
+        best(library, 1).path.stem,
+    ) == (2, [], "001")
 
 
 @pytest.mark.parametrize("events", [True, False], ids=["by events", "by polling, as on a share"])
@@ -279,12 +329,20 @@ def test_watching_picks_up_new_and_deleted_files(library, photos, monkeypatch, e
     if not events:
         monkeypatch.setattr(watching.Watcher, "_matters", lambda *_: False)
     stop, passes = threading.Event(), []
-    watcher = threading.Thread(target=library.watch, args=[stop], kwargs={"model": False, "finished": passes.append})
+    watcher = threading.Thread(
+        target=library.watch, args=[stop], kwargs={"model": False, "finished": passes.append}
+    )
     watcher.start()
     try:
         wait_until(lambda: passes)
         (photos / "000.jpg").unlink()
-        wait_until(lambda: scenes.write_photos(photos / "new", [9]) and not stop.wait(1) and listed(library) == [1, 2, 3, 4, 5, 9])
+        wait_until(
+            lambda: (
+                scenes.write_photos(photos / "new", [9])
+                and not stop.wait(1)
+                and listed(library) == [1, 2, 3, 4, 5, 9]
+            )
+        )
     finally:
         stop.set()
         watcher.join()

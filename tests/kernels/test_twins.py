@@ -14,7 +14,7 @@ from sketchfind.features.learned import CELL_BITS, CELLS, pack_signs
 from sketchfind.features.sketch_view import SketchView
 from sketchfind.measures import placements
 from sketchfind.measures.cells import cell_scores, cell_similarities
-from sketchfind.measures.idm import idm_distances
+from sketchfind.measures.idm import IdmQuery
 from sketchfind.measures.manhattan import least_manhattan
 from sketchfind.measures.placed_cells import CellQuery, placed_vectors
 from sketchfind.products import project, scan_products
@@ -28,35 +28,49 @@ def plain_idm(sketch, weights, picture, warp, context):
     ours = sliding_window_view(np.pad(sketch, context), (side, side))
     theirs = sliding_window_view(np.pad(picture, warp + context), (side, side))
     size, reach = len(sketch), range(2 * warp + 1)
-    costs = [(ours != theirs[dy : dy + size, dx : dx + size]).sum(axis=(2, 3)) for dy in reach for dx in reach]
+    costs = [
+        (ours != theirs[dy : dy + size, dx : dx + size]).sum(axis=(2, 3)) for dy in reach for dx in reach
+    ]
     return (np.min(costs, axis=0) * weights).sum()
 
 
 @given(randoms, st.integers(0, 5), st.integers(0, 3), st.sampled_from([9, 32]))
 def test_idm(random, warp, context, size):
-    sketch, pictures = random.random((size, size)) < 0.2, random.random((3, size, size)) < [[[0.05]], [[0.3]], [[1]]]
+    sketch, pictures = (
+        random.random((size, size)) < 0.2,
+        random.random((3, size, size)) < [[[0.05]], [[0.3]], [[1]]],
+    )
     weights = (random.integers(0, 256, (size, size)) * (random.random((size, 1)) < 0.7)).astype(np.uint8)
     rows = random.integers(0, 3, 300)  # more than one block on each thread
     maps = np.packbits(pictures.reshape(3, -1), axis=1, bitorder="little")
     expected = np.array([plain_idm(sketch, weights, picture, warp, context) for picture in pictures])
-    assert (idm_distances(sketch, weights, maps, rows, warp=warp, context=context) == expected[rows]).all()
+    assert (IdmQuery(sketch, weights, warp, context).distances(maps, rows) == expected[rows]).all()
 
 
 @given(randoms, st.sampled_from([20, 32]))
 def test_manhattan(random, length):
     records, rows = random.integers(0, 256, (200, 90), np.uint8), random.permutation(200)[:150]
-    queries, weights = random.integers(0, 256, (5, length), np.uint8), random.integers(0, 128, (5, length), np.int16)
+    queries, weights = (
+        random.integers(0, 256, (5, length), np.uint8),
+        random.integers(0, 128, (5, length), np.int16),
+    )
     offsets, scales = random.integers(0, 90 - length, 5), random.random(5, np.float32)
     expected = [
-        (np.abs(records[rows, offset : offset + length] - query.astype(int)) * weight).sum(axis=1).astype("f") * scale
+        (np.abs(records[rows, offset : offset + length] - query.astype(int)) * weight).sum(axis=1).astype("f")
+        * scale
         for query, weight, offset, scale in zip(queries, weights, offsets, scales, strict=True)
     ]
-    assert (least_manhattan(records, rows, queries, weights, offsets, scales) == np.min(expected, axis=0)).all()
+    assert (
+        least_manhattan(records, rows, queries, weights, offsets, scales) == np.min(expected, axis=0)
+    ).all()
 
 
 @given(randoms, st.integers(0, 11))
 def test_products(random, count):
-    records, queries = random.integers(-127, 128, (20, 70), np.int8), random.integers(-9000, 9000, (3, 70), np.int16)
+    records, queries = (
+        random.integers(-127, 128, (20, 70), np.int8),
+        random.integers(-9000, 9000, (3, 70), np.int16),
+    )
     rows = random.integers(0, 20, count)
     assert (scan_products(records, rows, queries) == records[rows].astype(int) @ queries.T).all()
     assert np.allclose(project(queries, records), queries.astype(float) @ records.T, atol=20)
@@ -75,7 +89,9 @@ def test_bit_planes_give_the_products_of_rounded_vectors(random):
     levels = np.arange(-7, 8, 2)
     rounded = levels[np.abs(vectors[..., None] / steps[:, None, None] - levels).argmin(axis=2)]
     assert (products == rounded @ signs.transpose(0, 2, 1)).all()
-    assert np.allclose(cell_scores(vectors, records, rows), (signs * rounded * steps[:, None]).sum(axis=(1, 2)), atol=0.3)
+    assert np.allclose(
+        cell_scores(vectors, records, rows), (signs * rounded * steps[:, None]).sum(axis=(1, 2)), atol=0.3
+    )
 
 
 def test_placed_scores_are_products_with_each_placements_own_vectors():
@@ -84,7 +100,9 @@ def test_placed_scores_are_products_with_each_placements_own_vectors():
     points, vectors = random.uniform(0.35, 0.65, (9, 2)), random.normal(size=(9, CELL_BITS)).astype("f")
     view = SketchView(points, random.dirichlet(np.full(9, 5)).astype("f"), vectors, None, None)
     placed = placements.nearby(points.min(axis=0), points.max(axis=0), points.mean(axis=0))
-    expected = np.array([(signs * placed_vectors(view, each)).sum(axis=(1, 2)) for each in placed.moved(points)]).T
+    expected = np.array(
+        [(signs * placed_vectors(view, each)).sum(axis=(1, 2)) for each in placed.moved(points)]
+    ).T
     errors = CellQuery(view, placed).scores(records, np.arange(40)) - expected
     assert errors.std() < 0.22 * expected.std()  # three bits a value leave a fifth
 
@@ -93,7 +111,9 @@ def test_placed_scores_are_products_with_each_placements_own_vectors():
 def test_ranking(random, count):
     scores = random.choice([-np.inf, -1, 0, 0.5, 3], 50)
     keys, rows = random.permutation(100).astype("u8"), np.sort(random.permutation(100)[:50])
-    expected = sorted((at for at in range(50) if scores[at] > -np.inf), key=lambda at: (-scores[at], keys[rows[at]]))
+    expected = sorted(
+        (at for at in range(50) if scores[at] > -np.inf), key=lambda at: (-scores[at], keys[rows[at]])
+    )
     assert best_first(scores, keys, rows, count).tolist() == expected[:count]
     assert (mean_ranks(scores) == rankdata(-scores)).all()
 

@@ -14,8 +14,14 @@ from sketchfind import Auto, InputError, Library, Outline
 from sketchfind.indexing import run
 from sketchfind.ink.drawing import Drawing, Stroke
 from sketchfind.model.network import Network
+from sketchfind.search import by_sketch
 
-REAL = {"cat": samples.chelsea, "coffee": samples.coffee, "rocket": samples.rocket, "astronaut": samples.astronaut}
+REAL = {
+    "cat": samples.chelsea,
+    "coffee": samples.coffee,
+    "rocket": samples.rocket,
+    "astronaut": samples.astronaut,
+}
 SEEDS = range(6)
 
 
@@ -35,7 +41,10 @@ def either(request):
 
 
 def found(library, method="auto", **drawn):
-    return sum(seeds_of(library.search(scenes.drawing(seed, **drawn), method=method, limit=1)) == [seed] for seed in SEEDS)
+    return sum(
+        seeds_of(library.search(scenes.drawing(seed, **drawn), method=method, limit=1)) == [seed]
+        for seed in SEEDS
+    )
 
 
 def tilt(points):
@@ -44,7 +53,13 @@ def tilt(points):
 
 @pytest.mark.parametrize(
     "change",
-    [lambda p: p, lambda p: p + (0.1, -0.08), lambda p: (p - 0.5) * 0.8 + 0.5, tilt, lambda p: (p - 0.5) * (0.56, 1) + 0.5],
+    [
+        lambda p: p,
+        lambda p: p + (0.1, -0.08),
+        lambda p: (p - 0.5) * 0.8 + 0.5,
+        tilt,
+        lambda p: (p - 0.5) * (0.56, 1) + 0.5,
+    ],
     ids=["as it is", "shifted", "smaller", "tilted", "on too wide a canvas"],
 )
 def test_the_default_forgives(either, change):
@@ -72,16 +87,22 @@ def test_anywhere_finds_a_small_object_in_a_corner(library, tmp_path):
     folder = tmp_path / "photos"
     folder.mkdir()
     for seed in range(12):
-        scenes.photo(seed, lambda points, seed=seed: points * 0.45 + (0.53 * (seed % 2), 0.5)).save(folder / f"{seed}.png")
+        scenes.photo(seed, lambda points, seed=seed: points * 0.45 + (0.53 * (seed % 2), 0.5)).save(
+            folder / f"{seed}.png"
+        )
     library.add(folder, model=False)
     assert found(library, Outline(anywhere=True)) >= 5
 
 
 def test_marked_and_weighted_areas(either):
-    mixed = Drawing(width=480, height=360, strokes=[*scenes.drawing(1).strokes[:2], *scenes.drawing(2).strokes[2:]])
+    mixed = Drawing(
+        width=480, height=360, strokes=[*scenes.drawing(1).strokes[:2], *scenes.drawing(2).strokes[2:]]
+    )
     for y, seed in ((90, 1), (270, 2)):
         focus = Stroke(points=[[0, y], [480, y]], tool="focus", width=180)
-        assert seeds_of(either.search(mixed.model_copy(update={"strokes": [*mixed.strokes, focus]})))[0] == seed
+        assert (
+            seeds_of(either.search(mixed.model_copy(update={"strokes": [*mixed.strokes, focus]})))[0] == seed
+        )
     assert seeds_of(either.search(mixed, weights=np.array([[0], [255]], np.uint8).repeat(200, 0)))[0] == 2
     with pytest.raises(InputError, match="weights leave no"):
         either.search(mixed, weights=np.zeros((2, 2), np.uint8))
@@ -107,7 +128,9 @@ def test_paint_tells_apart_pictures_with_the_same_lines(library, tmp_path):
     (folder := tmp_path / "photos").mkdir()
     colours = ["#c02020", "#20a030", "#2040c0"]
     for number, colour in enumerate(colours):
-        ImageOps.colorize(scenes.photo(5).convert("L"), colour, "white", blackpoint=150).save(folder / f"{number}.png")
+        ImageOps.colorize(scenes.photo(5).convert("L"), colour, "white", blackpoint=150).save(
+            folder / f"{number}.png"
+        )
     library.add(folder, model=False)
     for number, colour in enumerate(colours):
         dab = [Stroke(points=[[140, 100]], tool="paint", colour=colour, width=90)]
@@ -132,24 +155,43 @@ def test_an_explanation_is_kinder_to_the_right_photo(either, method):
 def test_an_explanation_moves_the_sketch_to_where_it_fits(either):
     sketch = scenes.drawing(3, lambda points: points + (1 / 14, 0))
     moved = either.explain(either.search(sketch)[0].id, sketch).lines
-    assert np.allclose(np.argwhere(moved).mean(axis=0), np.argwhere(scenes.drawing(3).to_sketch().lines).mean(axis=0), atol=6)
+    assert np.allclose(
+        np.argwhere(moved).mean(axis=0), np.argwhere(scenes.drawing(3).to_sketch().lines).mean(axis=0), atol=6
+    )
 
 
-@pytest.mark.parametrize(("words", "name"), [("a cat", "cat"), ("eine Tasse Kaffee", "coffee"), ("ロケット", "rocket"), ("Космонавт", "astronaut")])
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [("a cat", "cat"), ("eine Tasse Kaffee", "coffee"), ("ロケット", "rocket"), ("Космонавт", "astronaut")],
+)
 def test_words_find_untagged_photos(learned, words, name):
     assert seeds_of(learned.search(text=words))[0] == 1000 + list(REAL).index(name)
 
 
 def test_words_steer_a_sketch(learned):
-    ring = Drawing(width=9, height=9, strokes=[Stroke(points=[[4.5 + 3 * np.cos(a), 4.5 + 3 * np.sin(a)] for a in np.arange(0, 6.4, 0.2)])])
-    assert [seeds_of(learned.search(ring, text=words))[0] for words in ("a cat", "a cup of coffee")] == [1000, 1001]
+    ring = Drawing(
+        width=9,
+        height=9,
+        strokes=[Stroke(points=[[4.5 + 3 * np.cos(a), 4.5 + 3 * np.sin(a)] for a in np.arange(0, 6.4, 0.2)])],
+    )
+    assert [seeds_of(learned.search(ring, text=words))[0] for words in ("a cat", "a cup of coffee")] == [
+        1000,
+        1001,
+    ]
 
 
 @pytest.mark.parametrize(
-    "alter", [lambda image: image.reduce(4), ImageOps.mirror, lambda image: ImageOps.crop(image, 60)], ids=["small", "mirrored", "cropped"]
+    "alter",
+    [lambda image: image.reduce(4), ImageOps.mirror, lambda image: ImageOps.crop(image, 60)],
+    ids=["small", "mirrored", "cropped"],
 )
 def test_an_altered_copy_finds_its_original(learned, alter):
-    assert [seeds_of(learned.search(like=alter(Image.fromarray(load()))))[0] for load in REAL.values()] == [1000, 1001, 1002, 1003]
+    assert [seeds_of(learned.search(like=alter(Image.fromarray(load()))))[0] for load in REAL.values()] == [
+        1000,
+        1001,
+        1002,
+        1003,
+    ]
 
 
 def test_all_parts_combine(learned):
@@ -166,12 +208,12 @@ def test_a_filter_leaves_learned_scores_as_they_are(learned):
 
 def test_auto_reads_under_four_kilobytes_a_picture(learned):
     columns = learned.info().columns
-    assert sum(columns[name] for name in ("outline", "colour", "cells", "whole", "traits", "keys")) <= 4000
+    assert sum(columns[name] for name in ("outline", "glimpse", "cells", "whole", "traits", "keys")) <= 4096
 
 
 def test_the_learned_pass_resumes_and_every_photo_can_be_found_meanwhile(tmp_path, network, monkeypatch):
     monkeypatch.setattr(run, "_LEARNED_BATCH", 1)
-    monkeypatch.setattr("sketchfind.indexing.filling.CORES", 2)
+    monkeypatch.setattr("sketchfind.indexing.crew.CORES", 2)
     folder, stop = scenes.write_photos(tmp_path / "photos", SEEDS), Event()
     with Library(tmp_path / "index", network=network) as library:
         library.add(folder, stop=stop, progress=lambda step: step.stage == "learning" and stop.set())
@@ -189,7 +231,11 @@ def test_the_learned_pass_resumes_and_every_photo_can_be_found_meanwhile(tmp_pat
 def test_without_the_model_the_rest_works_and_says_what_is_missing(gallery):
     with pytest.raises(InputError, match="words need the model"):
         gallery.search(text="a cat")
-    for query in ({"sketch": scenes.drawing(1)}, {"sketch": scenes.drawing(1), "text": "a cat"}, {"like": scenes.photo(1)}):
+    for query in (
+        {"sketch": scenes.drawing(1)},
+        {"sketch": scenes.drawing(1), "text": "a cat"},
+        {"like": scenes.photo(1)},
+    ):
         hits = gallery.search(**query)
         assert (seeds_of(hits)[0], hits.coverage) == (1, 0)
         assert "learned features" in hits.notes[0]
@@ -203,9 +249,22 @@ def test_an_index_whose_model_is_gone_still_answers(learned, tmp_path, monkeypat
     assert "model is not set up" in hits.notes[0]
 
 
-@pytest.mark.parametrize("points", [[[5, 5], [5.2, 5]], [[0, 0], [10, 0]], [[-50, 5], [50, 5]], [[9.9, 9.7], [9.9, 10]]])
+@pytest.mark.parametrize(
+    "points", [[[5, 5], [5.2, 5]], [[0, 0], [10, 0]], [[-50, 5], [50, 5]], [[9.9, 9.7], [9.9, 10]]]
+)
 @pytest.mark.parametrize("method", [Auto(), Auto(anywhere=True, blank="empty")], ids=str)
 def test_a_first_stroke_gets_finite_scores(either, points, method):
     hits = either.search(Drawing(width=10, height=10, strokes=[Stroke(points=points)]), method=method)
     assert len(hits) == 20
     assert np.isfinite([hit.score for hit in hits]).all()
+
+
+def test_the_cascade_keeps_the_best_and_never_cuts_before_the_filter(learned, monkeypatch):
+    exact = learned.search(scenes.drawing(5), limit=1)
+    monkeypatch.setattr(by_sketch, "CANDIDATES", by_sketch.Cut(12, 0))
+    monkeypatch.setattr(by_sketch, "SHORTLIST", by_sketch.Cut(4, 0))
+    everything = learned.search(scenes.drawing(5), limit=None)
+    assert (everything[:1], len(everything)) == (exact, 44)
+    assert [
+        hit.id for hit in learned.search(scenes.drawing(5), filter=f"name:{everything[-1].path.stem}")
+    ] == [everything[-1].id]

@@ -26,7 +26,9 @@ def tagged(tmp_path_factory):
         if date:
             exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.DateTimeOriginal] = date
         scenes.photo(seed, size=(200, 300) if "tower" in name else (300, 200)).save(root / name, exif=exif)
-    (root / "tags.csv").write_text("file,tags\n" + "".join(f"{name},{tags}\n" for name, (tags, _) in PHOTOS.items()), "utf-8")
+    (root / "tags.csv").write_text(
+        "file,tags\n" + "".join(f"{name},{tags}\n" for name, (tags, _) in PHOTOS.items()), "utf-8"
+    )
     with Library(root.parent / "index") as library:
         library.add(root, tags=root / "tags.csv", model=False)
         yield library
@@ -106,13 +108,27 @@ def test_a_filter_alone_ranks_by_relevance(tagged):
 
 @pytest.mark.parametrize("method", ["outline", Arp(), "idm", "random"], ids=str)
 def test_a_filter_leaves_scores_as_they_are(tagged, method):
-    everything, some = (tagged.search(scenes.drawing(2), method=method, filter=each) for each in ("", "-italy"))
-    assert [(hit.id, hit.score) for hit in some] == [(hit.id, hit.score) for hit in everything if "Italy" not in hit.tags]
+    everything, some = (
+        tagged.search(scenes.drawing(2), method=method, filter=each) for each in ("", "-italy")
+    )
+    assert [(hit.id, hit.score) for hit in some] == [
+        (hit.id, hit.score) for hit in everything if "Italy" not in hit.tags
+    ]
 
 
 @pytest.mark.parametrize(
     ("filter", "position"),
-    [("a (b OR c", 2), ('a "b c', 2), ("a OR", 4), ("a) b", 1), ("date:soon", 5), ("date:2021..2019", 5), ("shape:round", 6), ("a ()", 3), ("*", 0)],
+    [
+        ("a (b OR c", 2),
+        ('a "b c', 2),
+        ("a OR", 4),
+        ("a) b", 1),
+        ("date:soon", 5),
+        ("date:2021..2019", 5),
+        ("shape:round", 6),
+        ("a ()", 3),
+        ("*", 0),
+    ],
 )
 def test_a_malformed_filter_points_at_the_place(tagged, filter, position):
     with pytest.raises(FilterError, match=f"character {position + 1},.*▸") as caught:
@@ -126,12 +142,32 @@ def test_limits(tagged, filter):
         tagged.search(filter=filter)
 
 
-@pytest.mark.parametrize("filter", [" OR ".join(["italy"] * 200), "a OR b (" * 12 + "c" + ")" * 12 + " OR italy"])
+@pytest.mark.parametrize(
+    "filter", [" OR ".join(["italy"] * 200), "a OR b (" * 12 + "c" + ")" * 12 + " OR italy"]
+)
 def test_filters_at_the_limits_run(tagged, filter):
     assert names(tagged, filter) == "beach_07 rome"
 
 
-PIECES = ["(", ")", " ", '"', "-", "*", " OR ", "tag:", "folder:", "date:", "shape:", "/", "2019", "..", "italy", "\0", "\udcff"]
+PIECES = [
+    "(",
+    ")",
+    " ",
+    '"',
+    "-",
+    "*",
+    " OR ",
+    "tag:",
+    "folder:",
+    "date:",
+    "shape:",
+    "/",
+    "2019",
+    "..",
+    "italy",
+    "\0",
+    "\udcff",
+]
 
 
 @settings(max_examples=400)

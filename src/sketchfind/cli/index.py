@@ -44,11 +44,12 @@ def index(
     ] = None,
     add_size: Annotated[list[int] | None, typer.Option(metavar="N", help="Store this IDM size too.")] = None,
     model: shared.ModelFolder = None,
+    cluster: shared.ClusterAddress = None,
     index: shared.Index = None,
     json: shared.Json = False,
 ) -> None:
     """Index folders of pictures. Unchanged files are not read again."""
-    with shared.open_library(index, model) as library, progress_bar() as bar:
+    with shared.open_library(index, model, cluster) as library, progress_bar() as bar:
         progress = progress_to(bar)
 
         def finished(report: "Report") -> None:

@@ -52,13 +52,14 @@ def search(
         Path | None, typer.Option(metavar="FILE", help="Write the hits as one picture.")
     ] = None,
     model: shared.ModelFolder = None,
+    cluster: shared.ClusterAddress = None,
     index: shared.Index = None,
     json: shared.Json = False,
     **options: Any,
 ) -> None:
     """Find pictures by a sketch, an example, words and a filter, in any mix."""
     chosen = shared.chosen_method(method, options)
-    with shared.open_library(index, model) as library:
+    with shared.open_library(index, model, cluster) as library:
         hits = library.search(
             sketch,
             like=like,

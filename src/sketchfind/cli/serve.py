@@ -40,6 +40,7 @@ def serve(
     ] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open the page.")] = False,
     model: shared.ModelFolder = None,
+    cluster: shared.ClusterAddress = None,
     index: shared.Index = None,
 ) -> None:
     """Index in the background, and open the drawing page."""
@@ -54,7 +55,7 @@ def serve(
         tell(summary(report))
 
     access = Access(lan, public_url)
-    with listen(access, port, USUAL_PORT) as listener, shared.open_library(index, model) as library:
+    with listen(access, port, USUAL_PORT) as listener, shared.open_library(index, model, cluster) as library:
         drop_box = Inbox(inbox.expanduser()) if inbox else None
         if folders:
             library.add_root(*folders, exclude=exclude)

@@ -1,7 +1,8 @@
 """Options that several commands have."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -54,12 +55,25 @@ Port = Annotated[int | None, typer.Option(min=0, max=65535, help="The port. 0 ta
 PublicUrl = Annotated[
     str | None, typer.Option(metavar="URL", help="The address at which your proxy offers this server.")
 ]
+ClusterAddress = Annotated[
+    str | None,
+    typer.Option("--cluster", metavar="ADDRESS", help="Let the workers of this Dask scheduler do the work."),
+]
 
 
-def open_library(index: Path | None, model: Path | None = None) -> "Library":
+@contextmanager
+def open_library(
+    index: Path | None, model: Path | None = None, cluster: str | None = None
+) -> Iterator["Library"]:
     from sketchfind.library import Library
 
-    return Library(index, model_folder=model)
+    with ExitStack() as stack:
+        workers = None
+        if cluster:
+            from sketchfind.cluster import Cluster
+
+            workers = stack.enter_context(Cluster(cluster))
+        yield stack.enter_context(Library(index, model_folder=model, cluster=workers))
 
 
 def with_method_options(command: Command) -> Command:

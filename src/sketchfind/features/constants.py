@@ -27,11 +27,9 @@ class Constants(NamedTuple):
     sketch_concepts: Array
     """The same for "a line drawing of" each."""
     bank_cells: Array
-    """With the next four, some tuning sketches, whose scores for a picture come out standardised."""
-    bank_cell_weights: Array
-    bank_cell_offsets: Array
-    bank_wholes: Array
-    bank_whole_offsets: Array
+    """With the next two, some tuning sketches, whose scores for a picture come out standardised."""
+    bank_weights: Array
+    bank_offsets: Array
 
 
 @cache

@@ -1,4 +1,4 @@
-"""What the model sees in a picture, reduced to under 3 KB."""
+"""What the model sees in a picture, reduced to about 3 KB."""
 
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -16,13 +16,14 @@ from sketchfind.products import project
 
 GRID = 7
 CELLS, CELL_BITS = GRID * GRID, 384
+GLIMPSE_GRID, GLIMPSE_BITS = 3, 256
 WHOLE_VALUES, WHOLE_UNIT = 512, 900
 CONCEPTS_KEPT = 8
 PICTURE_SHARPNESS, SKETCH_SHARPNESS = 2.0, 1.4
 
 # Places in the `traits` record.
-WHITENED_LENGTH, PLAIN_LENGTH, CELL_HUB, WHOLE_HUB = range(4)
-CONCEPT_NUMBERS, CONCEPT_SHARES = slice(4, 4 + CONCEPTS_KEPT), slice(4 + CONCEPTS_KEPT, 4 + 2 * CONCEPTS_KEPT)
+WHITENED_LENGTH, PLAIN_LENGTH, HUBNESS = range(3)
+CONCEPT_NUMBERS, CONCEPT_SHARES = slice(3, 3 + CONCEPTS_KEPT), slice(3 + CONCEPTS_KEPT, 3 + 2 * CONCEPTS_KEPT)
 
 _HUB_SHARE = 0.1
 
@@ -30,15 +31,17 @@ _HUB_SHARE = 0.1
 class LearnedFeatures(NamedTuple):
     cells: Feature
     """The signs of each cell's projected tokens, as words x cells."""
+    glimpse: Feature
+    """The same on a coarser grid and with fewer bits, for a first look at a large library."""
     whole: Feature
     """The whole-picture vector, centred and partly whitened."""
     traits: Feature
     """Its lengths, how much the picture attracts any sketch at all, and the things it most likely shows."""
 
     @staticmethod
-    @lru_cache(1)  # so that the three share one run of the model; more would keep closed libraries' models
+    @lru_cache(1)  # so that they share one run of the model; more would keep closed libraries' models
     def of(network: Network) -> "LearnedFeatures":
-        def records(pixels: Array) -> tuple[Array, Array, Array]:
+        def records(pixels: Array) -> tuple[Array, ...]:
             return learned_records(network.see(model_input(pixels)))
 
         def record(place: int, inputs: Inputs) -> Array:
@@ -46,8 +49,9 @@ class LearnedFeatures(NamedTuple):
 
         return LearnedFeatures(
             Feature("cells", LEARNED, "<u8", (CELL_BITS // 64, CELLS), partial(record, 0)),
-            Feature("whole", LEARNED, "i1", (WHOLE_VALUES,), partial(record, 1)),
-            Feature("traits", LEARNED, "<f4", (CONCEPT_SHARES.stop,), partial(record, 2)),
+            Feature("glimpse", LEARNED, "<u8", (GLIMPSE_BITS // 64, GLIMPSE_GRID**2), partial(record, 1)),
+            Feature("whole", LEARNED, "i1", (WHOLE_VALUES,), partial(record, 2)),
+            Feature("traits", LEARNED, "<f4", (CONCEPT_SHARES.stop,), partial(record, 3)),
         )
 
 
@@ -62,6 +66,12 @@ def pooled_cells(tokens: Array, grid: int) -> Array:
     return np.asarray(
         tokens.sum(axis=0).reshape(grid, each, grid, each, -1).mean(axis=(1, 3)).reshape(grid**2, -1)
     )
+
+
+def glimpsed(cells: Array) -> Array:
+    """Projected cells, averaged onto the glimpse's grid and cut to its length."""
+    shares = np.eye(GRID).repeat(GLIMPSE_GRID, axis=0).reshape(GLIMPSE_GRID, GRID, GRID).sum(axis=1) / GRID
+    return project(np.kron(shares, shares), np.ascontiguousarray(cells[:, :GLIMPSE_BITS].T))
 
 
 def pack_signs(positive: Array) -> Array:
@@ -80,23 +90,22 @@ def concept_shares(centred: Array, concepts: Array, sharpness: float) -> Array:
     return np.asarray(odds / odds.sum())
 
 
-def learned_records(seen: Seen) -> tuple[Array, Array, Array]:
+def learned_records(seen: Seen) -> tuple[Array, ...]:
     fitted = constants()
-    cells = pack_signs(
-        project(pooled_cells(seen.tokens, GRID) - fitted.picture_cell_means, fitted.cell_basis)
-    ).T
+    projected = project(pooled_cells(seen.tokens, GRID) - fitted.picture_cell_means, fitted.cell_basis)
+    cells, glimpse = pack_signs(projected).T, pack_signs(glimpsed(projected)).T
     centred = seen.whole - fitted.picture_mean
     whole = np.rint(whitened(centred) * WHOLE_UNIT).clip(-127, 127)
-    length = np.linalg.norm(whole) + 1e-9
     shares = concept_shares(centred, fitted.picture_concepts, PICTURE_SHARPNESS)
     likeliest = np.argsort(-shares, kind="stable")[:CONCEPTS_KEPT]
+    lengths = np.linalg.norm(whole) + 1e-9, np.linalg.norm(whole / fitted.whole_gains) + 1e-9
+    return cells, glimpse, whole, np.r_[lengths, _hubness(cells), likeliest, shares[likeliest]]
+
+
+def _hubness(cells: Array) -> float:
+    """The picture's mean standard score for those sketches of the bank that suit it best."""
+    fitted = constants()
     agreeing = CELL_BITS - 2 * np.bitwise_count(fitted.bank_cells ^ cells).sum(axis=1, dtype=np.int16)
-    by_cells = (agreeing * fitted.bank_cell_weights).sum(axis=1) - fitted.bank_cell_offsets
-    by_whole = project(whole / length, fitted.bank_wholes) - fitted.bank_whole_offsets
-    lengths = length, np.linalg.norm(whole / fitted.whole_gains) + 1e-9
-    return cells, whole, np.r_[lengths, _hub(by_cells), _hub(by_whole), likeliest, shares[likeliest]]
-
-
-def _hub(bank_scores: Array) -> float:
-    """A wide top share, since a narrow one would single out pictures of the very things in the bank."""
-    return float(np.sort(bank_scores)[-int(_HUB_SHARE * len(bank_scores)) :].mean())
+    scores = (agreeing * fitted.bank_weights).sum(axis=1) - fitted.bank_offsets
+    # A wide share, since a narrow one would single out pictures of the very things in the bank.
+    return float(np.sort(scores)[-int(_HUB_SHARE * len(scores)) :].mean())

@@ -7,49 +7,58 @@ from functools import partial
 import numpy as np
 
 from sketchfind.arrays import Array
-from sketchfind.cores import CORES
-from sketchfind.features.feature import Feature, Inputs
+from sketchfind.features.feature import Feature
+from sketchfind.indexing.crew import Crew
 from sketchfind.indexing.priority import lower_thread_priority
-from sketchfind.media.thumbnails import working_pixels
 from sketchfind.store.columns import Columns
 from sketchfind.store.files import Files
 
-
-def missing_rows(columns: Columns, features: Sequence[Feature]) -> int:
-    """How many rows lack at least one of the features."""
-    return columns.row_count() - min(columns.filled(each.name, each.version) for each in features)
+_TASKS_PER_THREAD = 8  # in a batch: enough that no thread waits long for the last
 
 
-def fill(
-    files: Files,
-    columns: Columns,
-    features: Sequence[Feature],
-    *,
-    batch: int,
-    step: Callable[[int, int], object],
-) -> None:
-    """Compute and commit `batch` rows a core at a time, calling `step(done, total)` before each and at the end."""
-    rows, total = columns.row_count(), missing_rows(columns, features)
-    with ThreadPoolExecutor(CORES, "features", lower_thread_priority) as pool:
-        while total:
-            filled = {each: columns.filled(each.name, each.version) for each in features}
-            start = min(filled.values())
-            step(total - (rows - start), total)
-            if start == rows:
-                break
-            # Those furthest behind go first, until they have caught up with the next.
-            behind = [each for each in features if filled[each] == start]
-            stop = min(rows, start + batch * CORES, *(count for count in filled.values() if count > start))
-            records = {each: np.zeros((stop - start, *each.shape), each.dtype) for each in behind}
-            for _ in pool.map(partial(_extract, records, start), files.thumbnails(start, stop)):
-                pass
-            for feature, values in records.items():
-                columns.append(feature.name, feature.version, values)
-            files.commit()
+class Filler:
+    def __init__(self, files: Files, columns: Columns, crew: Crew) -> None:
+        self._files, self._columns, self._crew = files, columns, crew
 
+    def missing(self, features: Sequence[Feature]) -> int:
+        """How many rows lack at least one of the features."""
+        return self._columns.row_count() - min(self._filled(features).values())
 
-def _extract(records: dict[Feature, Array], start: int, thumbnail: tuple[int, bytes]) -> None:
-    row, jpeg = thumbnail
-    inputs = Inputs(working_pixels(jpeg))
-    for feature, values in records.items():
-        values[row - start] = feature.record(inputs)
+    def fill(
+        self, features: Sequence[Feature], batch: int, step: Callable[[int, int], object] = lambda *_: None
+    ) -> None:
+        """Commit `batch` rows a thread at a time, calling `step(done, total)` before each time and at the end."""
+        rows, total, width = self._columns.row_count(), self.missing(features), self._crew.width()
+        with ThreadPoolExecutor(width, "features", lower_thread_priority) as pool:
+            while total:
+                filled = self._filled(features)
+                start = min(filled.values())
+                step(total - (rows - start), total)
+                if start == rows:
+                    break
+                # Those furthest behind go first, until they have caught up with the next.
+                behind = [each for each in features if filled[each] == start]
+                stop = min(
+                    rows, start + batch * width, *(count for count in filled.values() if count > start)
+                )
+                records = {each: np.zeros((stop - start, *each.shape), each.dtype) for each in behind}
+                thumbnails = list(self._files.thumbnails(start, stop))
+                count = min(len(thumbnails), width * _TASKS_PER_THREAD)
+                list(
+                    pool.map(
+                        partial(self._compute, records, start), (thumbnails[at::count] for at in range(count))
+                    )
+                )
+                for feature, values in records.items():
+                    self._columns.append(feature.name, feature.version, values)
+                self._files.commit()
+
+    def _filled(self, features: Sequence[Feature]) -> dict[Feature, int]:
+        return {each: self._columns.filled(each.name, each.version) for each in features}
+
+    def _compute(
+        self, records: dict[Feature, Array], start: int, thumbnails: list[tuple[int, bytes]]
+    ) -> None:
+        rows, jpegs = zip(*thumbnails, strict=True)
+        for values, computed in zip(records.values(), self._crew.records(list(records), jpegs), strict=True):
+            values[np.subtract(rows, start)] = computed

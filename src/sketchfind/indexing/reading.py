@@ -9,16 +9,16 @@ from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
-from sketchfind.cores import CORES
 from sketchfind.errors import MissingExtra, UnreadableFile
-from sketchfind.indexing.decoder import Decoded, Decoder, DecoderCrashed
+from sketchfind.indexing.crew import Crew, Decoding
+from sketchfind.indexing.decoder import Decoded, DecoderCrashed
 from sketchfind.indexing.survey import Job
 from sketchfind.media.metadata import merge
 from sketchfind.media.sidecars import read_sidecar
 from sketchfind.store.database import Database
 from sketchfind.store.files import FileRecord, has_content
 
-_BATCH_FILES, _BATCH_SECONDS = 256, 1.0
+_BATCH_FILES, _BATCH_SECONDS = 128, 1.0  # files for each decoder
 
 
 class Outcome(NamedTuple):
@@ -30,11 +30,12 @@ class Outcome(NamedTuple):
 class Reader:
     """A pool of decoder processes, each driven by a thread."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, crew: Crew) -> None:
         self._database = database
-        self._threads = ThreadPoolExecutor(CORES, thread_name_prefix="read")
-        self._decoders = [Decoder() for _ in range(CORES)]
-        self._idle: SimpleQueue[Decoder] = SimpleQueue()
+        self._decoders = [crew.decoder() for _ in range(crew.width())]
+        self._threads = ThreadPoolExecutor(len(self._decoders), thread_name_prefix="read")
+        self._batch_files = _BATCH_FILES * len(self._decoders)
+        self._idle: SimpleQueue[Decoding] = SimpleQueue()
         for decoder in self._decoders:
             self._idle.put(decoder)
         self._uncommitted: dict[bytes, Future[Decoded]] = {}
@@ -46,14 +47,14 @@ class Reader:
         finished: SimpleQueue[Future[Outcome]] = SimpleQueue()
         while True:
             # Twice a batch, so that the decoders go on while the caller stores one.
-            for job in islice(remaining, 2 * _BATCH_FILES - in_flight):
+            for job in islice(remaining, 2 * self._batch_files - in_flight):
                 self._threads.submit(self._read, job).add_done_callback(finished.put)
                 in_flight += 1
             if not in_flight:
                 return
             batch: list[Outcome] = []
             deadline = time.monotonic() + _BATCH_SECONDS
-            while len(batch) < min(in_flight, _BATCH_FILES):
+            while len(batch) < min(in_flight, self._batch_files):
                 try:
                     batch.append(finished.get(timeout=max(0, deadline - time.monotonic())).result())
                 except Empty:
@@ -97,7 +98,7 @@ class Reader:
             self._idle.put(decoder)
         return Outcome(record, decoded)
 
-    def _decode_if_new(self, decoder: Decoder, job: Job) -> tuple[bytes, Decoded | None]:
+    def _decode_if_new(self, decoder: Decoding, job: Job) -> tuple[bytes, Decoded | None]:
         digest = decoder.read(job.path, job.size)
         ours: Future[Decoded] = Future()
         with self._claiming, self._database.reading() as connection:

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from sketchfind.errors import ModelUnavailable
 from sketchfind.features.feature import Feature
-from sketchfind.indexing.filling import fill, missing_rows
+from sketchfind.indexing.crew import Crew
+from sketchfind.indexing.filling import Filler
 from sketchfind.indexing.progress import Monitor, Report
 from sketchfind.indexing.reading import Outcome, Reader
 from sketchfind.indexing.survey import Queue, Survey
@@ -26,10 +27,13 @@ _QUICK_BATCH, _LEARNED_BATCH = 256, 24  # pictures a core between commits: about
 class Run:
     """Holds the writer's lock. Each step commits as it goes, so any of them may be cut short."""
 
-    def __init__(self, database: Database, connection: sqlite3.Connection, monitor: Monitor) -> None:
-        self._database, self.connection, self._monitor = database, connection, monitor
+    def __init__(
+        self, database: Database, connection: sqlite3.Connection, monitor: Monitor, crew: Crew
+    ) -> None:
+        self._database, self.connection, self._monitor, self._crew = database, connection, monitor, crew
         self._columns = Columns(database.path, connection)
         self._files = Files(connection, self._columns)
+        self._filler = Filler(self._files, self._columns, crew)
         self.report = Report()
 
     def add_roots(self, paths: Sequence[Path], excludes: Sequence[str] | None) -> None:
@@ -49,13 +53,7 @@ class Run:
             for root in scanned:
                 survey.scan(root, self._database.path)
             self._files.commit()
-            fill(
-                self._files,
-                self._columns,
-                features,
-                batch=_QUICK_BATCH,
-                step=partial(self._monitor.step, "computing"),
-            )
+            self._filler.fill(features, _QUICK_BATCH, partial(self._monitor.step, "computing"))
             if queue.count:
                 self._read(queue, features)
         self._files.drop_unused()
@@ -67,12 +65,11 @@ class Run:
 
     def learn(self, network: Network, features: Sequence[Feature]) -> None:
         """The second pass. Without the model it only leaves a warning, and a later run catches up."""
-        if not missing_rows(self._columns, features):
+        if not self._filler.missing(features):
             return
         try:
-            network.fetch(partial(self._monitor.step, "downloading"))
-            step = partial(self._monitor.step, "learning")
-            fill(self._files, self._columns, features, batch=_LEARNED_BATCH, step=step)
+            self._crew.fetch_model(network, partial(self._monitor.step, "downloading"))
+            self._filler.fill(features, _LEARNED_BATCH, partial(self._monitor.step, "learning"))
         except ModelUnavailable as error:
             self.report.warnings.append(
                 f"{error}; until the next `index`, new pictures are found by outline alone"
@@ -98,13 +95,13 @@ class Run:
     def _read(self, queue: Queue, features: Sequence[Feature]) -> None:
         done = 0
         self._monitor.step("reading", done, queue.count)
-        with closing(Reader(self._database)) as reader:
+        with closing(Reader(self._database, self._crew)) as reader:
             for batch in reader.batches(queue):
                 if batch:
                     for outcome in batch:
                         self._store(outcome)
                     # Committed with their features, so that a picture is never listed but unsearchable.
-                    fill(self._files, self._columns, features, batch=_QUICK_BATCH, step=lambda *_: None)
+                    self._filler.fill(features, _QUICK_BATCH)
                     self._files.commit()
                 done += len(batch)
                 self._monitor.step("reading", done, queue.count)

@@ -18,13 +18,13 @@ _THREAD_WORK = 2000  # vectors against a picture's cells, below which a second t
 
 
 def cell_scores(vectors: Array, records: Array, rows: Array) -> Array:
-    """For each row, the sum over its cells of the product with that cell's own vector."""
+    """For each row, the sum over its cells (or its glimpse's) of the product with that cell's own vector."""
     planes, steps = _bit_planes(vectors)
     planes, scores = np.ascontiguousarray(planes.transpose(0, 2, 1)), np.empty(len(rows), np.float32)
     # Whole numbers, so that the order of summing cannot change a score.
     unit = float(steps.max()) / 1023 or 1.0
-    weights = np.tile(np.rint(steps / unit).astype(np.int64), _WORDS)
-    flat = records.reshape(len(records), _WORDS * CELLS)
+    weights = np.tile(np.rint(steps / unit).astype(np.int64), records.shape[1])
+    flat = records.reshape(len(records), len(weights))
     in_slices(
         lambda part: _summed(planes.reshape(_PLANES, -1), weights, flat, rows[part], scores[part]),
         len(rows),
@@ -57,7 +57,7 @@ def _summed(planes: Array, weights: Array, records: Array, rows: Array, scores: 
     ones, twos, fours, most = planes[0], planes[1], planes[2], 7 * 64 * weights.sum()
     for index in range(len(rows)):
         record, differing = records[rows[index]], np.int64(0)
-        for i in range(_WORDS * CELLS):
+        for i in range(len(weights)):
             count = popcount(record[i] ^ ones[i]) + np.uint64(2) * popcount(record[i] ^ twos[i])
             count += np.uint64(4) * popcount(record[i] ^ fours[i])
             differing += np.int64(np.uint32(weights[i])) * np.int64(np.uint32(count))

@@ -9,6 +9,7 @@ as bits. A patch distance is then a sum of bit counts over neighbouring strips.
 """
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,25 +18,51 @@ from sketchfind.compiled import kernel
 from sketchfind.cores import in_slices
 from sketchfind.measures.bits import aligned_bytes, popcount
 
-MAX_WARP, MAX_CONTEXT = 5, 3
+MAX_CONTEXT = 3  # a strip must fit in a byte
 _LANES = 128
+_FIRST_SHARE = 0.6  # of the weight is summed for every map before any is given up
+_WORTH_STOPPING_EARLY = 2_000_000  # maps times displacements
 
 
-def idm_distances(
-    sketch: Array, weights: Array, maps: Array, rows: Array, *, warp: int, context: int
-) -> Array:
-    """The distances from a boolean size x size `sketch` to the bit-packed `maps[rows]`.
+class IdmQuery(NamedTuple):
+    sketch: Array
+    """Boolean, size x size."""
+    weights: Array
+    """Bytes, one a pixel. Rows of the sketch without weight cost no time."""
+    warp: int
+    context: int
 
-    `weights` are bytes, one a sketch pixel. Rows of the sketch without weight cost no time.
-    """
-    packed = np.packbits(sketch, axis=None, bitorder="little")
-    distances = np.empty(len(rows), np.int32)
+    def distances(self, maps: Array, numbers: Array) -> Array:
+        """To the bit-packed `maps[numbers]`, in the shape of `numbers`."""
+        lanes = np.tile(np.packbits(self.sketch, axis=None, bitorder="little")[:, None], _LANES)
+        chosen, distances = numbers.ravel(), np.empty(numbers.size, np.int32)
+        in_slices(
+            lambda part: _SCANS[self.context](
+                lanes, self.weights, maps, chosen[part], self.warp, distances[part]
+            ),
+            len(chosen),
+            at_least=_LANES,
+        )
+        return distances.reshape(numbers.shape)
 
-    def scan(part: slice) -> None:
-        _SCANS[context](np.tile(packed[:, None], _LANES), weights, maps, rows[part], warp, distances[part])
+    def least_distances(self, maps: Array, numbers: Array, keep: int | None) -> Array:
+        """Each picture's least distance over its maps, whose `numbers` are pictures x β.
 
-    in_slices(scan, len(rows), at_least=_LANES)
-    return distances
+        With `keep`, only that many least are sure to be exact; the others may be lower bounds beyond those.
+        """
+        work = numbers.size * (2 * self.warp + 1) ** 2
+        if keep is None or 20 * keep > len(numbers) or work < _WORTH_STOPPING_EARLY:
+            return np.asarray(self.distances(maps, numbers).min(axis=1))
+        # The heaviest rows of the sketch tell the most for their time.
+        row_weights = self.weights.sum(axis=1)
+        heaviest = np.argsort(row_weights)[::-1]
+        count = np.searchsorted(row_weights[heaviest].cumsum(), _FIRST_SHARE * row_weights.sum()) + 1
+        first = self.weights * np.isin(np.arange(len(row_weights)), heaviest[:count])[:, None]
+        sums = self._replace(weights=first).distances(maps, numbers)
+        promising = np.argpartition(sums.min(axis=1), 2 * keep)[: 2 * keep]
+        alive = sums <= np.sort(self.distances(maps, numbers[promising]).min(axis=1))[keep - 1]
+        sums[alive] += self._replace(weights=self.weights - first).distances(maps, numbers[alive])
+        return np.asarray(sums.min(axis=1))
 
 
 def _scan_for(context: int) -> Callable[..., None]:

@@ -1,5 +1,7 @@
 """Cosines between a sketch's outline, in each of its placements, and stored outlines."""
 
+from functools import reduce
+
 import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -10,6 +12,7 @@ from sketchfind.measures.placements import Placements
 from sketchfind.products import scan_products
 
 _QUERY_UNIT = 30_000
+_MOST_AT_ONCE = 1 << 20  # cosines
 
 
 class OutlineQuery:
@@ -28,6 +31,13 @@ class OutlineQuery:
         windows = np.ascontiguousarray(self._windows[placements])
         products = scan_products(records, rows, windows.reshape(len(windows), -1))
         return np.multiply(products, 1 / (_QUERY_UNIT * UNIT), dtype=np.float32)
+
+    def best_cosines(self, placements: Array, records: Array, rows: Array) -> Array:
+        """Each row's best over these placements."""
+        parts = np.array_split(rows, 1 + len(rows) * len(placements) // _MOST_AT_ONCE)
+        return np.concatenate(
+            [reduce(np.maximum, self.cosines(records, part, placements).T) for part in parts]
+        )
 
     def by_area(self, record: Array, placement: int) -> Array:
         """The cosine around each cell."""

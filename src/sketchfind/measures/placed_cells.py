@@ -8,7 +8,7 @@ a picture that resembles a part everywhere says nothing of where that part is.
 import numpy as np
 
 from sketchfind.arrays import Array
-from sketchfind.features.learned import CELL_BITS, CELLS, GRID
+from sketchfind.features.learned import CELL_BITS, CELLS, GRID, glimpsed
 from sketchfind.features.sketch_view import SketchView
 from sketchfind.measures.cells import cell_scores, cell_similarities
 from sketchfind.measures.placements import Placements
@@ -40,8 +40,11 @@ class CellQuery:
         self._as_drawn = placed_vectors(view, self._points[0])
         self._rough = placed_vectors(view, self._points[placements.rough], _ROUGH_SPREAD, _ROUGH_ELSEWHERE)
 
+    def glimpse_scores(self, glimpses: Array, rows: Array) -> Array:
+        return cell_scores(glimpsed(self._rough), glimpses, rows)
+
     def rough_scores(self, records: Array, rows: Array) -> Array:
-        """Blurred over the placements, for a first look at every picture."""
+        """Blurred over the placements, for choosing a shortlist."""
         return cell_scores(self._rough, records, rows)
 
     def scores_as_drawn(self, records: Array, rows: Array) -> Array:

@@ -82,6 +82,8 @@ def _assembled(sizings: Sequence[_Sizing]) -> Placements:
     shifts = np.array([shift for each in sizings for shift in each.shifts])
     stretched, squared_shift = scales[sizing, 0] != scales[sizing, 1], ((shifts / GRID) ** 2).sum(axis=1)
     as_drawn, log_scale = np.arange(len(sizing)) == 0, np.log(scales[sizing, 0]) * ~stretched
-    departures = np.stack([as_drawn, squared_shift, log_scale, log_scale**2, stretched], axis=1, dtype=np.float32)
+    departures = np.stack(
+        [as_drawn, squared_shift, log_scale, log_scale**2, stretched], axis=1, dtype=np.float32
+    )
     rough = np.flatnonzero(as_drawn | stretched & (squared_shift == 0))
     return Placements(scales, offsets, sizing, shifts, departures, rough)

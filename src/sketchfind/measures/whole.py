@@ -4,54 +4,46 @@ import numpy as np
 
 from sketchfind.arrays import Array
 from sketchfind.compiled import kernel
+from sketchfind.cores import in_slices
 from sketchfind.features.constants import constants
-from sketchfind.features.learned import (
-    CONCEPT_NUMBERS,
-    CONCEPTS_KEPT,
-    PLAIN_LENGTH,
-    WHITENED_LENGTH,
-    WHOLE_UNIT,
-)
+from sketchfind.features.learned import CONCEPT_NUMBERS, CONCEPTS_KEPT, HUBNESS, WHOLE_UNIT
 from sketchfind.products import project, scan_products
 
 _FIRST_CONCEPT = CONCEPT_NUMBERS.start
 _CHANCE_AGREEMENT = 2e-4
 
 
-def sketch_cosines(whole: Array, wholes: Array, traits: Array, rows: Array) -> Array:
-    return np.asarray(_products(whole, wholes, rows) / traits[rows, WHITENED_LENGTH])
-
-
-def text_scores(text: Array, wholes: Array, rows: Array) -> Array:
-    """The model's own cosine, less that of the mean picture."""
-    return _products(
-        project(text, constants().whole_basis) / (constants().whole_gains * WHOLE_UNIT), wholes, rows
-    )
-
-
-def picture_cosines(whole: Array, wholes: Array, traits: Array, rows: Array) -> Array:
-    """Without the whitening, which would hide what two pictures of one kind share."""
-    plain = whole / constants().whole_gains
-    query = plain / constants().whole_gains / (np.linalg.norm(plain) + 1e-9)
-    return np.asarray(_products(query, wholes, rows) / traits[rows, PLAIN_LENGTH])
-
-
-def concept_agreement(shares: Array, traits: Array, rows: Array) -> Array:
-    """The log of the chance that sketch and picture show the same thing."""
-    return np.asarray(np.log(_shared(shares, traits, rows) + np.float32(_CHANCE_AGREEMENT)))
-
-
-def _products(query: Array, wholes: Array, rows: Array) -> Array:
+def whole_products(query: Array, wholes: Array, rows: Array) -> Array:
     unit = float(np.abs(query).max()) / 8191 or 1.0
     products = scan_products(wholes, rows, np.rint(query / unit).astype(np.int16)[None])
     return np.multiply(products[:, 0], unit, dtype=np.float32)
 
 
+def text_query(text: Array) -> Array:
+    """Its products are the model's own cosines, less that of the mean picture."""
+    return np.asarray(project(text, constants().whole_basis) / (constants().whole_gains * WHOLE_UNIT))
+
+
+def picture_query(whole: Array) -> Array:
+    """Its products, over PLAIN_LENGTH, are cosines without the whitening, which hides what a kind of picture shares."""
+    plain = whole / constants().whole_gains
+    return np.asarray(plain / constants().whole_gains / (np.linalg.norm(plain) + 1e-9))
+
+
+def trait_scores(shares: Array, traits: Array, rows: Array) -> Array:
+    """Rows x 2: the log of the chance that sketch and picture show the same thing, and the picture's hubness."""
+    scores = np.empty((2, len(rows)), np.float32)
+    in_slices(
+        lambda part: _read_traits(shares, traits, rows[part], *scores[:, part]), len(rows), at_least=20_000
+    )
+    np.log(scores[0], out=scores[0])
+    return scores.T
+
+
 @kernel
-def _shared(shares: Array, traits: Array, rows: Array) -> Array:
-    chances = np.zeros(len(rows), np.float32)
+def _read_traits(shares: Array, traits: Array, rows: Array, chances: Array, hubness: Array) -> None:
     for index in range(len(rows)):
-        record = traits[rows[index]]
+        record, chance = traits[rows[index]], np.float32(_CHANCE_AGREEMENT)
         for place in range(_FIRST_CONCEPT, _FIRST_CONCEPT + CONCEPTS_KEPT):
-            chances[index] += shares[np.uint32(record[place])] * record[place + CONCEPTS_KEPT]
-    return chances
+            chance += shares[np.uint32(record[place])] * record[place + CONCEPTS_KEPT]
+        chances[index], hubness[index] = chance, record[HUBNESS]

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,7 +15,7 @@ from sketchfind.cores import CORES
 from sketchfind.errors import ModelUnavailable
 from sketchfind.model import download
 from sketchfind.model.shapes import GRID, PATCH, TEXT_TOKENS, WEIGHTS_SHA256, WIDTH
-from sketchfind.places import cache_folder
+from sketchfind.places import cache_folder, named_model
 
 _CONVERSION = 1
 _GPUS = (
@@ -35,14 +35,21 @@ class Seen(NamedTuple):
 class Network:
     """Safe to share between threads. Each call takes one picture, so int8 scales never depend on another."""
 
-    def __init__(self, published: Path | None = None, *, int8: bool | None = None) -> None:
+    def __init__(
+        self, published: Path | None = None, *, int8: bool | None = None, fetch_on_use: bool = False
+    ) -> None:
         """`published` names a folder with the model's files. `int8` defaults to true unless there is a GPU."""
         self._published, self._int8 = published, int8
+        self._fetch_on_use = fetch_on_use or bool(published)  # else a search could start a download
         self._loaded: dict[object, Any] = {}
         self._loading = threading.RLock()
         self._recent = lru_cache(8)(self._see_bytes)
         self.read = lru_cache(256)(self._read)
         """The unit vector of a text. It is kept, since the words stay the same from stroke to stroke."""
+
+    def __reduce__(self) -> tuple[Callable[[], "Network"], tuple[()]]:
+        """Sent to another process, it becomes that process's own one model."""
+        return _network_of_this_process, ()
 
     def fetch(self, step: download.Step = lambda *_: None) -> None:
         """Download and convert the model, unless that has been done."""
@@ -128,7 +135,7 @@ class Network:
 
     def _require(self) -> None:
         if not self.is_fetched():
-            if not self._published:  # a search never starts a download
+            if not self._fetch_on_use:
                 raise ModelUnavailable("the model is not set up: run `sketchfind index` with a network")
             self.fetch()
 
@@ -149,6 +156,11 @@ class Network:
                 if key not in self._loaded:
                     self._loaded[key] = load()
         return self._loaded[key]
+
+
+@cache
+def _network_of_this_process() -> Network:
+    return Network(named_model(), fetch_on_use=True)
 
 
 def _runtime() -> Any:

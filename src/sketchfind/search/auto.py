@@ -1,18 +1,19 @@
 """The default method: adds up the evidence of a sketch, an example and words."""
 
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 
 from sketchfind.arrays import Array
 from sketchfind.errors import InputError, ModelUnavailable
-from sketchfind.features.learned import LearnedFeatures
-from sketchfind.measures.whole import picture_cosines, text_scores
+from sketchfind.features.learned import PLAIN_LENGTH, LearnedFeatures
+from sketchfind.measures.whole import picture_query, text_query, whole_products
 from sketchfind.search.by_sketch import SketchMatch
 from sketchfind.search.context import Search
+from sketchfind.search.evidence import whole_cosines
 from sketchfind.search.fusion import Mpeg7
 from sketchfind.search.methods import Auto
-from sketchfind.search.weights import standardised, weights
+from sketchfind.search.weights import Term, weights
 
 _EXAMPLE_WEIGHT = 1.0
 
@@ -30,8 +31,9 @@ def auto_scores(search: Search, method: Auto) -> Array:
             raise ModelUnavailable(
                 "the index has no learned features yet: run `sketchfind index` with the model"
             )
-        meaning[: len(rows)] = (weights().learned.text * text_evidence(search, rows) if query.text else 0) + (
-            _EXAMPLE_WEIGHT * example_evidence(search, rows) if query.example else 0
+        by_text = weights().learned.text * text_evidence(search)(rows) if query.text else 0
+        meaning[: len(rows)] = by_text + (
+            _EXAMPLE_WEIGHT * example_evidence(search)(rows) if query.example else 0
         )
     except ModelUnavailable as error:
         return _without_model(search, method, error)
@@ -44,23 +46,22 @@ def auto_scores(search: Search, method: Auto) -> Array:
     return meaning
 
 
-def text_evidence(search: Search, rows: Array) -> Array:
+def text_evidence(search: Search) -> Term:
+    feature, query = (
+        LearnedFeatures.of(search.network).whole,
+        text_query(search.network.read(search.query.text)),
+    )
+    return Term("text", partial(search.scan, partial(whole_products, query), feature), search.sample(feature))
+
+
+def example_evidence(search: Search) -> Term:
     feature = LearnedFeatures.of(search.network).whole
-    measure = partial(text_scores, search.network.read(search.query.text), search.snapshot.column(feature))
-    return standardised(search, "text", feature, measure, rows)
+    queries = [picture_query(record) for record in search.example_records(feature)]
 
+    def best_cosines(rows: Array) -> Array:
+        return reduce(np.maximum, (whole_cosines(search, query, PLAIN_LENGTH, rows) for query in queries))
 
-def example_evidence(search: Search, rows: Array) -> Array:
-    features = LearnedFeatures.of(search.network)
-    wholes, traits = search.snapshot.column(features.whole), search.snapshot.column(features.traits)
-    records = search.example_records(features.whole)
-
-    def measure(chosen: Array) -> Array:
-        return np.asarray(
-            np.max([picture_cosines(record, wholes, traits, chosen) for record in records], axis=0)
-        )
-
-    return standardised(search, "like", features.whole, measure, rows)
+    return Term("like", best_cosines, search.sample(feature))
 
 
 def _without_model(search: Search, method: Auto, error: ModelUnavailable) -> Array:

@@ -4,6 +4,7 @@ Sketch and pictures are cut into the same regions. Laying one region on another 
 scale or one of proportions, and a pair is compared when the invariances that it needs are switched on.
 """
 
+from functools import partial, reduce
 from typing import NamedTuple
 
 import cv2
@@ -85,12 +86,17 @@ class ArpMatch:
                     self._comparisons.append(_Comparison(feature, offset, group[place], ours, theirs))
 
     def scores(self) -> Array:
-        features = list(dict.fromkeys(each.feature for each in self._comparisons))
-        return self._search.scored(lambda rows: -self._distances(self._comparisons, rows), *features)
+        """Minus the weighted mean difference, so that regions with unlike weights are comparable."""
+        by_feature: dict[Feature, list[_Comparison]] = {}
+        for each in self._comparisons:
+            by_feature.setdefault(each.feature, []).append(each)
+        return reduce(np.maximum, map(self._scores, by_feature.values()))
 
     def explain(self) -> Explanation:
-        rows, edges = self._search.rows, edges_of_hit(self._search)
-        best = min(self._comparisons, key=lambda each: self._distances([each], rows)[0])
+        edges, best = (
+            edges_of_hit(self._search),
+            max(self._comparisons, key=lambda each: self._scores([each])[0]),
+        )
         box, own_box = _BOXES[best.theirs] or bounding_box(edges, best.beta), self._box(best.ours)
         ours, theirs = (
             np.sqrt(line_lengths(points, [beta], self._grid, region)[0])
@@ -111,28 +117,16 @@ class ArpMatch:
             partitions=borders,
         )
 
-    def _distances(self, comparisons: list[_Comparison], rows: Array) -> Array:
-        """Weighted means of the differences, so that regions with unlike weights are comparable."""
-        grid, least = self._grid, []
+    def _scores(self, comparisons: list[_Comparison]) -> Array:
+        """The best of some comparisons with one feature."""
+        grid = self._grid
         start, stop = (grid.partitions, grid.width) if self._method.rotation else (0, grid.partitions)
-        start = max(
-            0, start - (start - stop) % _VECTOR_BYTES
-        )  # whole vectors are far faster; the rest weighs 0
-        for feature in dict.fromkeys(each.feature for each in comparisons):
-            chosen = [each for each in comparisons if each.feature == feature]
-            queries, weights = (
-                np.array([self._vectors[each.ours][part][start:stop] for each in chosen]) for part in (0, 1)
-            )
-            offsets, scales = (
-                np.array([each.offset + start for each in chosen]),
-                1 / weights.sum(axis=1, dtype=np.float32),
-            )
-            least.append(
-                least_manhattan(
-                    self._search.snapshot.column(feature), rows, queries, weights, offsets, scales
-                )
-            )
-        return least[0] if len(least) == 1 else np.minimum.reduce(least)
+        # Whole vectors are far faster, and the bytes that this takes in weigh nothing.
+        start = max(0, start - (start - stop) % _VECTOR_BYTES)
+        queries = np.array([self._vectors[each.ours][0][start:stop] for each in comparisons])
+        weights = np.array([self._vectors[each.ours][1][start:stop] for each in comparisons])
+        offsets = np.array([each.offset + start for each in comparisons])
+        return self._search.scored(partial(_closeness, queries, weights, offsets), comparisons[0].feature)
 
     def _box(self, region: str) -> Box:
         return _BOXES[region] or bounding_box(self._edges, MIN_BETA)
@@ -161,6 +155,12 @@ class ArpMatch:
         table, count = partition_table(self._grid), self._grid.partitions
         sums = np.bincount(table.ravel(), _cut_out(values.astype(np.float32), box, len(table)).ravel(), count)
         return np.asarray(sums / np.bincount(table.ravel(), minlength=count).clip(1))
+
+
+def _closeness(queries: Array, weights: Array, offsets: Array, records: Array, rows: Array) -> Array:
+    return -least_manhattan(
+        records, rows, queries, weights, offsets, 1 / weights.sum(axis=1, dtype=np.float32)
+    )
 
 
 def _cut_out(picture: Array, box: Box, side: int) -> Array:

@@ -17,9 +17,9 @@ DESCRIPTORS = {name: (feature, DISTANCES[name]) for name, feature in mpeg7.FEATU
 
 def descriptor_scores(search: Search, name: str) -> Array:
     feature, distances = DESCRIPTORS[name]
-    records, column = search.example_records(feature), search.snapshot.column(feature)
+    records = search.example_records(feature)
     return search.scored(
-        lambda rows: -np.min([distances(each, column, rows) for each in records], axis=0), feature
+        lambda column, rows: -np.min([distances(each, column, rows) for each in records], axis=0), feature
     )
 
 

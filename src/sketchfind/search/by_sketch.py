@@ -1,9 +1,13 @@
 """The sketch part of `auto`, and `outline`, which is the same without the model.
 
-Every picture gets a rough score. The best few hundred are then tried under every placement of the sketch.
+It is a cascade. In a large library a glimpse of every picture picks candidates; those get a rough score; and a
+shortlist of them is tried under every placement of the sketch.
 """
 
-from functools import partial
+import math
+from collections.abc import Callable
+from functools import partial, reduce
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -20,7 +24,18 @@ from sketchfind.search.methods import Outline
 from sketchfind.search.poses import Pose, poses
 from sketchfind.search.weights import Mix, soft_maximum, weights
 
-SHORTLIST = 256
+
+class Cut(NamedTuple):
+    """How many pictures go on to the next stage."""
+
+    least: int
+    share: float
+
+    def of(self, count: int) -> int:
+        return max(self.least, math.ceil(self.share * count))
+
+
+CANDIDATES, SHORTLIST = Cut(4096, 0.03), Cut(256, 0.002)
 _GOOD_CELL, _GOOD_OUTLINE = 0.25, 0.8  # the cosines that an explanation shows as a full match
 
 
@@ -32,30 +47,37 @@ class PoseMatch:
         self.learned = LearnedEvidence(search, lines) if learned else None
         self.mix: Mix = weights().learned if learned else weights().model_free
 
-    def overall(self, rows: Array) -> Array:
-        """The part of the score that no placement changes."""
-        total, mix = np.full(len(rows), self.mix.offset, np.float32), self.mix
-        if learned := self.learned:
-            total += mix.whole * learned.whole(rows) + mix.concepts * learned.concepts(rows)
-            total -= learned.hubness(rows, mix.cells, mix.whole)
-        return total
+    def glimpse(self, rows: Array) -> Array:
+        assert self.learned
+        return np.asarray(self._traits(rows) + self.mix.cells * self.learned.glimpse(rows))
 
     def rough(self, rows: Array) -> Array:
         placements = self.lines.placements
         # With the model, the cells find an object anywhere at a small part of the outline's cost.
         tried = placements.rough[:1] if self.learned and self._method.anywhere else placements.rough
-        best = np.concatenate(
-            [
-                self.lines.outline(part, tried).max(axis=1)
-                for part in np.array_split(rows, 1 + len(rows) * len(tried) // 2**22)
-            ]
-        )
-        cells = self.learned.rough_cells(rows)[:, None] if self.learned else None
-        return self.mix.by_placement(best[:, None], cells, placements.departures[:1])[:, 0]
+        cells = self.learned.rough_cells(rows) if self.learned else None
+        return np.asarray(self._overall(rows) + self.mix.placed(self.lines.best_outline(rows, tried), cells))
+
+    def exact(self, rows: Array) -> Array:
+        return np.asarray(self._overall(rows) + soft_maximum(self.by_placement(rows)))
 
     def by_placement(self, rows: Array) -> Array:
         cells = self.learned.cells(rows) if self.learned else None
-        return self.mix.by_placement(self.lines.outline(rows), cells, self.lines.placements.departures)
+        return np.asarray(
+            self.mix.placed(self.lines.outline(rows), cells)
+            + self.mix.prior(self.lines.placements.departures)
+        )
+
+    def _overall(self, rows: Array) -> Array | float:
+        """The part of the score that no placement changes."""
+        if not self.learned:
+            return self.mix.offset
+        return np.asarray(self.mix.offset + self._traits(rows) + self.mix.whole * self.learned.whole(rows))
+
+    def _traits(self, rows: Array) -> Array:
+        assert self.learned
+        concepts, hubness = self.learned.traits(rows)
+        return self.mix.concepts * concepts - self.mix.cells * hubness
 
 
 class SketchMatch:
@@ -68,19 +90,16 @@ class SketchMatch:
 
     def scores(self, others: Array | None = None) -> Array:
         """`others` are the scores of the query's other parts, one for each row, which the shortlist must heed."""
-        added = np.zeros(len(self._search.rows), np.float32) if others is None else others
-        return self._search.scored(
-            lambda rows: self._scores(rows, added[: len(rows)]), outline.FEATURE, colour.FEATURE
-        )
+        rows = self._search.required(outline.FEATURE, colour.FEATURE)
+        return self._search.padded(self._scores(rows, 0.0 if others is None else others[: len(rows)]))
 
     def explain(self) -> Explanation:
         if not self._has_lines:
             raise InputError("only lines can be laid over the picture")
         rows = self._search.rows
         ((_, matches),) = self._groups(rows)
-        fits = [(match.by_placement(rows)[0], match.overall(rows)[0], match) for match in matches]
-        by_placement, _, best = max(fits, key=lambda fit: float(soft_maximum(fit[0]) + fit[1]))
-        chosen = int(by_placement.argmax())
+        best = max(matches, key=lambda match: match.exact(rows)[0])
+        chosen = int(best.by_placement(rows).argmax())
         origin, corner = best.lines.placements.moved(np.array([[0, 0], [1, 1]]))[chosen]
         matrix = np.c_[np.diag(corner - origin), origin * SIDE]
         lines = (
@@ -95,22 +114,42 @@ class SketchMatch:
         inked = cv2.resize(lines.astype(np.float32), shape, interpolation=cv2.INTER_AREA) > 0
         return Explanation(lines, np.where(inked, match.clip(0, 1), np.nan))
 
-    def _scores(self, rows: Array, others: Array) -> Array:
+    def _scores(self, rows: Array, others: Array | float) -> Array:
+        given = [
+            np.broadcast_to(np.float32(others + self._areas(pose, rows)), len(rows)) for pose in self._poses
+        ]
         if not self._has_lines:
-            return np.asarray(others + np.max([self._areas(pose, rows) for pose in self._poses], axis=0))
-        scores = np.empty(len(rows))
-        for part, matches in self._groups(rows):
-            group = self._search.over(rows[part], keep=None)
-            fixed = [
-                others[part] + match.overall(group.rows) + self._areas(match.lines.pose, group.rows)
-                for match in matches
-            ]
-            rough = np.max(
-                [base + match.rough(group.rows) for base, match in zip(fixed, matches, strict=True)], axis=0
+            return np.asarray(np.max(given, axis=0))
+        groups = self._groups(rows)
+        return np.concatenate(
+            [self._cascade(rows[part], matches, [each[part] for each in given]) for part, matches in groups]
+        )
+
+    def _cascade(self, rows: Array, matches: list[PoseMatch], given: list[Array]) -> Array:
+        """`given` holds, for each pose, what the rest of the query adds to each row."""
+
+        def stage(score: Callable[[PoseMatch, Array], Array], search: Search) -> Array:
+            places = slice(None) if search.rows is rows else np.searchsorted(rows, search.rows)
+            return reduce(
+                np.maximum,
+                (
+                    score(match, search.rows) + added[places]
+                    for match, added in zip(matches, given, strict=True)
+                ),
             )
-            shortlist = SHORTLIST * (3 if self._method.anywhere else 1)
-            scores[part] = group.reranked(rough, shortlist, partial(_exact, matches, fixed, group.rows))
-        return scores
+
+        def from_rough(search: Search) -> Array:
+            return search.reranked(
+                stage(PoseMatch.rough, search),
+                widening * SHORTLIST.of(len(rows)),
+                partial(stage, PoseMatch.exact),
+            )
+
+        search, widening = self._search.over(rows, keep=None), 3 if self._method.anywhere else 1
+        candidates = widening * CANDIDATES.of(len(rows))
+        if matches[0].learned and len(rows) > 2 * candidates:
+            return search.reranked(stage(PoseMatch.glimpse, search), candidates, from_rough)
+        return from_rough(search)
 
     def _groups(self, rows: Array) -> list[tuple[slice, list[PoseMatch]]]:
         """The rows that have the learned features, and the rest, each with its way of matching."""
@@ -134,19 +173,9 @@ class SketchMatch:
                 search.remarks.notes.append(f"{missing}, so they were matched by outline alone")
         return groups
 
-    def _areas(self, pose: Pose, rows: Array) -> Array:
+    def _areas(self, pose: Pose, rows: Array) -> Array | float:
         """The evidence of painted areas, and of those that were empty."""
-        total = np.zeros(len(rows), np.float32)
-        total += emptiness_evidence(self._search, pose, rows, blank_is_empty=self._method.blank == "empty")
+        total = emptiness_evidence(self._search, pose, rows, blank_is_empty=self._method.blank == "empty")
         if self._wants_model and pose.sketch.paint is not None:
-            total += weights().learned.paint * paint_evidence(self._search, pose.sketch.paint, rows)
+            return total + weights().learned.paint * paint_evidence(self._search, pose.sketch.paint, rows)
         return total
-
-
-def _exact(matches: list[PoseMatch], fixed: list[Array], rows: Array, shortlist: Search) -> Array:
-    places = np.searchsorted(rows, shortlist.rows)
-    totals = [
-        base[places] + soft_maximum(match.by_placement(shortlist.rows))
-        for base, match in zip(fixed, matches, strict=True)
-    ]
-    return np.asarray(np.max(totals, axis=0))

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import Protocol
 
 import numpy as np
 
@@ -12,10 +13,21 @@ from sketchfind.features.feature import Feature
 from sketchfind.ink.sketch import Sketch
 from sketchfind.model.network import Network
 from sketchfind.search.query import Query
-from sketchfind.search.ranking import best_first, scrambled
+from sketchfind.search.ranking import best_places, scrambled
 from sketchfind.store.snapshot import Snapshot
 
 _SAMPLE_SIZE = 512
+_WORTH_SENDING = 20_000  # rows; a sample or a shortlist is scored faster than a worker can be asked
+
+Measure = Callable[[Array, Array], Array]
+"""From a column and some of its rows to raw scores for each. To run on a cluster it must be picklable."""
+
+
+class Scanner(Protocol):
+    """Runs measures on other machines."""
+
+    def scan(self, measure: Measure, name: str, file: str, column: Array, rows: Array) -> Array:
+        """`measure(column, rows)`. A column's rows never change while its `file` stays the same."""
 
 
 @dataclass
@@ -39,6 +51,7 @@ class Search:
     snapshot: Snapshot
     connection: sqlite3.Connection
     network: Network
+    scanner: Scanner | None = None
     remarks: Remarks = field(default_factory=Remarks)
 
     @property
@@ -58,14 +71,28 @@ class Search:
             self.remarks.coverage = min(self.remarks.coverage, count / len(self.rows))
         return self.rows[:count]
 
-    def scored(self, measure: Callable[[Array], Array], *features: Feature) -> Array:
-        """`measure(rows)` for the rows that have the features, and minus infinity for the rest."""
-        rows = self.covered(*features)
-        if len(rows) == len(self.rows):
-            return measure(rows)
-        if not all(len(self.snapshot.column(each)) for each in features):
-            raise InputError(f"the index has no {features[0].name} features yet: run `sketchfind index`")
-        return np.concatenate([measure(rows), np.full(len(self.rows) - len(rows), -np.inf, np.float32)])
+    def scan(self, measure: Measure, feature: Feature, rows: Array) -> Array:
+        """`measure(column, rows)`, here or on the cluster's workers. The rows must have the feature."""
+        column = self.snapshot.column(feature)
+        if self.scanner and len(rows) >= min(_WORTH_SENDING, len(column) / 2):
+            return self.scanner.scan(measure, feature.name, self.snapshot.file_of(feature), column, rows)
+        return measure(column, rows)
+
+    def scored(self, measure: Measure, feature: Feature) -> Array:
+        """`measure` over the rows that have the feature, and minus infinity for the rest."""
+        return self.padded(self.scan(measure, feature, self.required(feature)))
+
+    def required(self, *features: Feature) -> Array:
+        """As `covered`, for features without which there is no answer."""
+        for feature in features:
+            if not len(self.snapshot.column(feature)):
+                raise InputError(f"the index has no {feature.name} features yet: run `sketchfind index`")
+        return self.covered(*features)
+
+    def padded(self, scores: Array) -> Array:
+        """The scores of a leading part of the rows, with minus infinity for the rest."""
+        missing = len(self.rows) - len(scores)
+        return np.concatenate([scores, np.full(missing, -np.inf, np.float32)]) if missing else scores
 
     def example_records(self, feature: Feature) -> list[Array]:
         """The feature of each of the example's frames."""
@@ -78,7 +105,7 @@ class Search:
 
     def best(self, scores: Array, count: int) -> Array:
         """The places in `scores` of the best `count`, ascending."""
-        return np.sort(best_first(scores, self.snapshot.keys, self.rows, count))
+        return best_places(scores, self.snapshot.keys, self.rows, count)
 
     def reranked(self, rough: Array, count: int, exact: Callable[["Search"], Array]) -> Array:
         """A cascade: `exact` scores for the best `count` by `rough`, with the rest below them in their order."""
@@ -87,7 +114,7 @@ class Search:
             return rough
         scores = exact(self.over(self.rows[places], keep=self.keep))
         lowest = scores.min(where=np.isfinite(scores), initial=0)
-        result: Array = rough.astype(np.float64) - rough[places].min() + lowest - 1
+        result: Array = np.add(rough, lowest - 1 - rough[places].min(), dtype=np.result_type(rough, scores))
         result[places] = scores
         return result
 

@@ -16,7 +16,7 @@ from sketchfind.media.formats import RAW_SUFFIXES
 from sketchfind.media.pictures import as_srgb, open_picture
 from sketchfind.media.thumbnails import AREA
 from sketchfind.model.network import Network
-from sketchfind.search.context import Search
+from sketchfind.search.context import Scanner, Search
 from sketchfind.search.examples import ExampleSource, read_example
 from sketchfind.search.explanation import Explanation
 from sketchfind.search.filter import parse_filter
@@ -105,8 +105,10 @@ def _fold_into(
 class Engine:
     """Answers queries about one moment of an index."""
 
-    def __init__(self, snapshot: Snapshot, connection: sqlite3.Connection, network: Network) -> None:
-        self.snapshot, self.connection, self._network = snapshot, connection, network
+    def __init__(
+        self, snapshot: Snapshot, connection: sqlite3.Connection, network: Network, scanner: Scanner | None
+    ) -> None:
+        self.snapshot, self.connection, self._network, self._scanner = snapshot, connection, network, scanner
 
     def query(
         self,
@@ -158,7 +160,7 @@ class Engine:
         return Ranking(search, scores)
 
     def search(self, query: Query, rows: Array, keep: int | None = None) -> Search:
-        return Search(query, rows, keep, self.snapshot, self.connection, self._network)
+        return Search(query, rows, keep, self.snapshot, self.connection, self._network, self._scanner)
 
     def explain(self, query: Query, method: Method | str, picture_id: str) -> Explanation:
         method, rows = _checked(method, query), np.array([lookup.row_of(self.connection, picture_id)])

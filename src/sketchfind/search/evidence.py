@@ -7,17 +7,18 @@ import numpy as np
 
 from sketchfind.arrays import Array
 from sketchfind.features import colour, outline
-from sketchfind.features.learned import CELL_HUB, WHOLE_HUB, LearnedFeatures
+from sketchfind.features.learned import WHITENED_LENGTH, LearnedFeatures
 from sketchfind.features.sketch_view import cell_weights, rendered, sketch_view
 from sketchfind.ink.sketch import SIDE
-from sketchfind.measures import placements, whole
+from sketchfind.measures import placements
 from sketchfind.measures.outline import OutlineQuery
 from sketchfind.measures.paint import paint_agreement, paint_patches
 from sketchfind.measures.placed_cells import CellQuery
+from sketchfind.measures.whole import trait_scores, whole_products
 from sketchfind.products import scan_products
 from sketchfind.search.context import Search
 from sketchfind.search.poses import Pose
-from sketchfind.search.weights import standardised, standardiser
+from sketchfind.search.weights import Standard, Term
 
 _HUB_SHARE = 0.7  # of a picture's usual score that is taken off
 _CHANCE_COLOUR = 0.03  # a painted colour may be misremembered, or too small for the grid
@@ -29,16 +30,22 @@ class LineEvidence:
     """What needs no model."""
 
     def __init__(self, search: Search, pose: Pose, *, anywhere: bool) -> None:
-        self.pose, (low, high, centre) = pose, pose.extent()
+        self._search, self.pose, (low, high, centre) = search, pose, pose.extent()
         self.placements = placements.anywhere(low, high) if anywhere else placements.nearby(low, high, centre)
         self.query = OutlineQuery(outline.segments(pose.sketch.lines, pose.importance), self.placements)
         self.records = search.snapshot.column(outline.FEATURE)
-        as_drawn = partial(self.query.cosines, self.records, placements=slice(1))
-        self._standard = standardiser(search, "outline", outline.FEATURE, as_drawn)
+        self.standard = Standard(
+            "outline", self.query.cosines(self.records, search.sample(outline.FEATURE), slice(1))
+        )
 
-    def outline(self, rows: Array, chosen: Array | slice = slice(None)) -> Array:
+    def outline(self, rows: Array) -> Array:
         """Rows x placements."""
-        return self._standard(self.query.cosines(self.records, rows, chosen))
+        return self.standard(self.query.cosines(self.records, rows))
+
+    def best_outline(self, rows: Array, tried: Array) -> Array:
+        return self.standard(
+            self._search.scan(partial(self.query.best_cosines, tried), outline.FEATURE, rows)
+        )
 
 
 class LearnedEvidence:
@@ -47,46 +54,50 @@ class LearnedEvidence:
     def __init__(self, search: Search, lines: LineEvidence) -> None:
         self._search, self._features, pose = search, LearnedFeatures.of(search.network), lines.pose
         seen = search.network.see_query(rendered(pose.sketch, pose.importance))
-        self.view = sketch_view(seen, cell_weights(pose.sketch.lines, pose.importance))
-        self.query = CellQuery(self.view, lines.placements)
-        self.records, self._wholes, self._traits = map(search.snapshot.column, self._features)
-        as_drawn = partial(self.query.scores_as_drawn, self.records)
-        self._standard = standardiser(search, "cells", self._features.cells, as_drawn)
+        view = sketch_view(seen, cell_weights(pose.sketch.lines, pose.importance))
+        self.query, self.records = (
+            CellQuery(view, lines.placements),
+            search.snapshot.column(self._features.cells),
+        )
+        sample = search.sample(self._features.cells)
+        self.standard = Standard("cells", self.query.scores_as_drawn(self.records, sample))
+        self.glimpse = Term(
+            "glimpse", partial(search.scan, self.query.glimpse_scores, self._features.glimpse), sample
+        )
+        self.rough_cells = Term(
+            "rough", partial(search.scan, self.query.rough_scores, self._features.cells), sample
+        )
+        self.whole = Term("whole", partial(whole_cosines, search, view.whole, WHITENED_LENGTH), sample)
+        self._traits = partial(search.scan, partial(trait_scores, view.concepts), self._features.traits)
+        concepts, hubness = self._traits(sample).T
+        self.concept_standard, self._usual_hubness = (
+            Standard("concepts", concepts),
+            float(hubness.mean(dtype=float)),
+        )
 
     def cells(self, rows: Array) -> Array:
         """Rows x placements."""
-        return self._standard(self.query.scores(self.records, rows))
+        return self.standard(self.query.scores(self.records, rows))
 
-    def rough_cells(self, rows: Array) -> Array:
-        measure = partial(self.query.rough_scores, self.records)
-        return standardised(self._search, "rough", self._features.cells, measure, rows)
+    def traits(self, rows: Array) -> tuple[Array, Array]:
+        """How likely each picture is to show the same thing, and how much of its cells' score any sketch gets."""
+        concepts, hubness = self._traits(rows).T
+        return self.concept_standard(concepts), (hubness - self._usual_hubness) * _HUB_SHARE
 
-    def whole(self, rows: Array) -> Array:
-        measure = partial(whole.sketch_cosines, self.view.whole, self._wholes, self._traits)
-        return standardised(self._search, "whole", self._features.whole, measure, rows)
 
-    def concepts(self, rows: Array) -> Array:
-        measure = partial(whole.concept_agreement, self.view.concepts, self._traits)
-        return standardised(self._search, "concepts", self._features.traits, measure, rows)
-
-    def hubness(self, rows: Array, cells_weight: float, whole_weight: float) -> Array:
-        """How much better than others a picture scores for any sketch at all."""
-
-        def measure(chosen: Array) -> Array:
-            return np.asarray(
-                cells_weight * self._traits[chosen, CELL_HUB] + whole_weight * self._traits[chosen, WHOLE_HUB]
-            )
-
-        return np.asarray(
-            _HUB_SHARE * (measure(rows) - measure(self._search.sample(self._features.traits)).mean())
-        )
+def whole_cosines(search: Search, query: Array, length: int, rows: Array) -> Array:
+    """`length` is the place in `traits` of the length to divide by."""
+    features = LearnedFeatures.of(search.network)
+    products = search.scan(partial(whole_products, query), features.whole, rows)
+    return np.asarray(products / search.snapshot.column(features.traits)[rows, length])
 
 
 def paint_evidence(search: Search, paint: Array, rows: Array) -> Array:
     """How much likelier the painted colours are for each picture than for the library at large, as a log."""
-    patches, records = paint_patches(paint), search.snapshot.column(colour.FEATURE)
-    usual = paint_agreement(patches, records, search.sample(colour.FEATURE)).mean(axis=0)
-    ratios = (paint_agreement(patches, records, rows) + _CHANCE_COLOUR) / (usual + _CHANCE_COLOUR)
+    patches = paint_patches(paint)
+    agreement = partial(search.scan, partial(paint_agreement, patches), colour.FEATURE)
+    usual = agreement(search.sample(colour.FEATURE)).mean(axis=0, dtype=float)
+    ratios = (agreement(rows) + _CHANCE_COLOUR) / (usual + _CHANCE_COLOUR).astype(np.float32)
     return np.asarray((np.log(ratios) * patches.weights).sum(axis=1), np.float32)
 
 
@@ -102,10 +113,8 @@ def emptiness_evidence(search: Search, pose: Pose, rows: Array, *, blank_is_empt
     areas = cv2.resize(counted, (colour.GRID, colour.GRID), interpolation=cv2.INTER_AREA)
     query = np.zeros(colour.FEATURE.shape, np.int16)
     query[colour.BUSYNESS] = np.rint(areas * 255)
-    records = search.snapshot.column(colour.FEATURE)
-    busyness, usual = (
-        scan_products(records, each, query.reshape(1, -1))[:, 0]
-        for each in (rows, search.sample(colour.FEATURE))
+    busyness = partial(search.scan, partial(scan_products, queries=query.reshape(1, -1)), colour.FEATURE)
+    calm = (busyness(search.sample(colour.FEATURE)).mean() - busyness(rows)[:, 0]) / (
+        max(query.sum(), 1) * _BUSYNESS_STEP
     )
-    calm = (usual.mean() - busyness) / (max(query.sum(), 1) * _BUSYNESS_STEP)
     return np.asarray(calm * min(1, areas.mean() / _WIDE_AREA) ** 0.5, np.float32)

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterable
 
+from sketchfind.errors import SketchfindError
 from sketchfind.features import colour, mpeg7, outline, picturefinder
 from sketchfind.features.edge_plan import EdgePlan
 from sketchfind.features.feature import Feature
@@ -11,6 +12,7 @@ from sketchfind.model.network import Network
 from sketchfind.search.methods import BETA, GRID, SIZE
 from sketchfind.search.registry import all_methods
 from sketchfind.search.stored_edges import extend_plan, grid_named
+from sketchfind.store.columns import KEYS
 
 
 def checked_additions(betas: Iterable[int], grids: Iterable[str], sizes: Iterable[int]) -> EdgePlan:
@@ -25,7 +27,18 @@ def model_free(connection: sqlite3.Connection, additions: EdgePlan) -> list[Feat
     """The first pass's features. The additions are recorded, so that later runs keep them up."""
     added = [feature for method in all_methods().values() for feature in method.features()]
     edges = extend_plan(connection, additions).features()
-    return [outline.FEATURE, colour.FEATURE, *edges, *mpeg7.FEATURES.values(), picturefinder.FEATURE, *added]
+    features = [
+        outline.FEATURE,
+        colour.FEATURE,
+        *edges,
+        *mpeg7.FEATURES.values(),
+        picturefinder.FEATURE,
+        *added,
+    ]
+    names = [KEYS, *LearnedFeatures._fields, *(feature.name for feature in dict.fromkeys(features))]
+    if clashes := [name for name in names if names.count(name) > 1]:
+        raise SketchfindError(f"an added method has a feature named {clashes[0]!r}, like another feature")
+    return list(dict.fromkeys(features))
 
 
 def learned(network: Network) -> list[Feature]:

@@ -5,13 +5,22 @@ import numpy as np
 from sketchfind.arrays import Array
 
 
-def best_first(scores: Array, keys: Array, rows: Array, count: int | None) -> Array:
-    """The places in `scores` of the best `count` (None: all), in order. Minus infinity is left out."""
+def best_places(scores: Array, keys: Array, rows: Array, count: int | None) -> Array:
+    """The places in `scores` of the best `count` (None: all), ascending. Minus infinity is left out."""
     floor = np.finfo(scores.dtype).min
     if count is not None and count < len(scores):
         floor = max(floor, np.partition(scores, -count)[-count])
     places = np.flatnonzero(scores >= floor)
-    return places[np.lexsort((keys[rows[places]], -scores[places]))][:count]
+    if count is None or len(places) <= count:
+        return places
+    tied = np.flatnonzero(scores[places] == floor)
+    return np.delete(places, tied[np.argsort(keys[rows[places[tied]]], kind="stable")[count - len(places) :]])
+
+
+def best_first(scores: Array, keys: Array, rows: Array, count: int | None) -> Array:
+    """The same, in order."""
+    places = best_places(scores, keys, rows, count)
+    return places[np.lexsort((keys[rows[places]], -scores[places]))]
 
 
 def mean_ranks(scores: Array) -> Array:

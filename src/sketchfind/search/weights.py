@@ -9,8 +9,6 @@ from pathlib import Path
 import numpy as np
 
 from sketchfind.arrays import Array
-from sketchfind.features.feature import Feature
-from sketchfind.search.context import Search
 
 FILE = Path(__file__).with_name("weights.json")
 
@@ -38,13 +36,15 @@ class Mix:
     text: float = 0
     paint: float = 0
 
-    def by_placement(self, outline: Array, cells: Array | None, departures: Array) -> Array:
-        """Each placement's evidence plus its log prior."""
-        prior = (departures * np.array(self.departures, np.float32)).sum(axis=1)
+    def placed(self, outline: Array, cells: Array | None) -> Array:
+        """The evidence that depends on where the sketch lies."""
         evidence = self.outline * outline + self.sure_outline * np.maximum(outline - SURE_OUTLINE, 0)
-        return np.asarray(
-            evidence + (0 if cells is None else self.cells * cells) + (prior - soft_maximum(prior))
-        )
+        return np.asarray(evidence if cells is None else evidence + self.cells * cells)
+
+    def prior(self, departures: Array) -> Array:
+        """Of each placement, as a log."""
+        odds = (departures * np.array(self.departures, np.float32)).sum(axis=1)
+        return np.asarray(odds - soft_maximum(odds))
 
 
 @dataclass(frozen=True)
@@ -69,22 +69,25 @@ def soft_maximum(values: Array) -> Array:
     )
 
 
-def standardiser(
-    search: Search, name: str, feature: Feature, measure: Callable[[Array], Array]
-) -> Callable[[Array], Array]:
-    """Turns raw scores into standard ones, by how `measure` spreads over the library's fixed sample.
+class Standard:
+    """Turns one kind of raw score into standard ones, by how it spreads over the library's fixed sample."""
 
-    The typical spread is blended in, since five pictures say little about one.
-    """
-    sample = measure(search.sample(feature)).astype(np.float64)
-    mean, own = float(sample.mean()), len(sample) / (len(sample) + _TYPICAL_COUNTS_AS)
-    typical = weights().typical[name]
-    variance = own * sample.var() + (1 - own) * typical**2
-    deviation = max(float(variance) ** 0.5, _LEAST_DEVIATION * typical)
-    return lambda raw: (raw - mean) / deviation
+    def __init__(self, name: str, sample: Array) -> None:
+        self.mean, self.raw_deviation = float(sample.mean(dtype=float)), float(sample.std(dtype=float))
+        # The typical spread is blended in, since five pictures say little about one.
+        own, typical = len(sample) / (len(sample) + _TYPICAL_COUNTS_AS), weights().typical[name]
+        blended = (own * self.raw_deviation**2 + (1 - own) * typical**2) ** 0.5
+        self._deviation: float = max(blended, _LEAST_DEVIATION * typical)
+
+    def __call__(self, raw: Array) -> Array:
+        return (raw - self.mean) / self._deviation
 
 
-def standardised(
-    search: Search, name: str, feature: Feature, measure: Callable[[Array], Array], rows: Array
-) -> Array:
-    return standardiser(search, name, feature, measure)(measure(rows))
+class Term:
+    """A raw score of rows, standardised."""
+
+    def __init__(self, name: str, raw: Callable[[Array], Array], sample: Array) -> None:
+        self._raw, self.standard = raw, Standard(name, raw(sample))
+
+    def __call__(self, rows: Array) -> Array:
+        return self.standard(self._raw(rows))

@@ -51,15 +51,18 @@ def excludes_by_root(connection: sqlite3.Connection) -> dict[Path, tuple[str, ..
 
 def label_of(path: str, roots: Collection[Path]) -> str:
     """The searchable part of a folder's path: from the name of the outermost root that holds it."""
-    top = min((root for root in roots if os.fsencode(path).startswith(folder_key(root))), key=lambda root: len(root.parts))
+    top = min(
+        (root for root in roots if os.fsencode(path).startswith(folder_key(root))),
+        key=lambda root: len(root.parts),
+    )
     return path[len(str(top)) - len(top.name) :].replace(os.sep, "/").encode(errors="replace").decode()
 
 
 def count_files(connection: sqlite3.Connection, path: Path) -> int:
     """The indexed files in a folder and all below it."""
-    query = (
-        "SELECT count(content) FROM folder JOIN file ON file.folder = folder.id WHERE path >= ? AND path < ?"
-    )
+    query = """WITH below AS (SELECT id FROM folder WHERE path >= ? AND path < ?)
+               SELECT (SELECT count(*) FROM file WHERE folder IN below)
+                    - (SELECT count(*) FROM file WHERE content IS NULL AND +folder IN below)"""
     return int(connection.execute(query, subtree(path)).fetchone()[0])
 
 

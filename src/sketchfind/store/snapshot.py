@@ -25,8 +25,10 @@ class Snapshot:
         self.commits: int = get_setting(connection, "commits")
         self._derived: dict[Hashable, Any] = {}
         self._maps: dict[tuple[str, str], mmap.mmap] = {}
+        self._files: dict[str, str] = {}
         query = "SELECT name, version, width * filled, file FROM feature_column WHERE filled"
         for name, version, size, file in connection.execute(query).fetchall():
+            self._files[name] = file
             with (database.path / "columns" / file).open("rb") as stream:
                 try:
                     self._maps[name, version] = mmap.mmap(stream.fileno(), size, access=mmap.ACCESS_READ)
@@ -45,6 +47,10 @@ class Snapshot:
         """The records of the first so many rows: fewer than all while indexing is under way."""
         data = self._maps.get((feature.name, feature.version), b"")
         return np.frombuffer(data, feature.dtype).reshape(-1, *feature.shape)
+
+    def file_of(self, feature: Feature) -> str:
+        """A name that changes whenever the column is rewritten, but not when it grows."""
+        return self._files[feature.name]
 
     def derived(self, key: Hashable, compute: Callable[[], Derived]) -> Derived:
         """`compute()`, kept for later searches: a filter stays the same from stroke to stroke."""

@@ -32,15 +32,16 @@ def summarise(path: Path, connection: sqlite3.Connection, learned_version: str) 
     def one(query: str, *values: object) -> int:
         return int(connection.execute(query, values).fetchone()[0] or 0)
 
-    shown_before = """SELECT count(*) FROM picture
-                      WHERE row < ? AND content NOT IN (SELECT id FROM content WHERE files = 0)"""
+    # By subtraction, since the holes and the unused are few and the pictures many.
+    shown_before = """SELECT ?1 - (SELECT count(*) FROM hole WHERE row < ?1) - (
+        SELECT count(*) FROM picture WHERE content IN (SELECT id FROM content WHERE files = 0) AND +row < ?1)"""
     learned_rows = one("SELECT min(filled) FROM feature_column WHERE version = ?", learned_version)
     return Info(
         path=path,
         format=one("PRAGMA user_version"),
         revision=get_setting(connection, "commits"),
         pictures=one(shown_before, get_setting(connection, "rows")),
-        files=one("SELECT count(content) FROM file"),
+        files=one("SELECT (SELECT count(*) FROM file) - (SELECT count(*) FROM file WHERE content IS NULL)"),
         learned=one(shown_before, learned_rows),
         model=learned_version if learned_rows else None,
         bytes=one("PRAGMA page_count") * one("PRAGMA page_size")

@@ -1,0 +1,98 @@
+"""What the benchmarks share: arguments, timing, and a server in a process of its own."""
+
+import argparse
+import http.client
+import json
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from sketchfind.ink.read import read_editable
+from sketchfind.places import absolute
+from sketchfind.tables import read_table
+
+COMMAND = [sys.executable, "-m", "sketchfind"]
+
+
+def run_parts(*parts: Callable[[Path, Path], None]) -> None:
+    """The command line of a benchmark made of several parts."""
+    by_name = {part.__name__: part for part in parts}
+    parser = argparse.ArgumentParser()
+    parser.add_argument("data", type=absolute, help="the measurement data")
+    parser.add_argument("work", type=absolute, help="a folder that keeps indexes between runs")
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(by_name)}; all by default")
+    arguments = parser.parse_args()
+    arguments.work.mkdir(parents=True, exist_ok=True)
+    for name in arguments.parts or by_name:
+        by_name[name](arguments.data, arguments.work)
+
+
+def report(name: str, figures: str) -> None:
+    print(f"{name:<58} {figures}", flush=True)
+
+
+def seconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def median_ms(work: Callable[[Any], object], inputs: Iterable[Any]) -> float:
+    """Over all inputs but the first, which warms up."""
+    return 1000 * statistics.median([seconds(lambda each=each: work(each)) for each in inputs][1:])
+
+
+def drawings(data: Path, table: str = "memory.csv", count: int = 31) -> list[Any]:
+    """Different sketches as strokes, so that no answer comes from a cache."""
+    rows = read_table(data / "known-item" / table, ["sketch"])
+    return [
+        read_editable(data / "known-item" / row["sketch"])[0] for row in rows[:: len(rows) // count][:count]
+    ]
+
+
+class Server:
+    def __init__(self, process: subprocess.Popen[str], port: int) -> None:
+        self.process, self.port = process, port
+        self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=600)
+
+    def ask(self, path: str, body: object = None) -> bytes:
+        content = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
+        self._connection.request(
+            "POST" if content else "GET", f"/api/{path}", content, {"Content-Type": "application/json"}
+        )
+        response = self._connection.getresponse()
+        answer = response.read()
+        assert response.status == 200, answer
+        return answer
+
+    def search_ms(self, bodies: Iterable[object]) -> float:
+        return median_ms(
+            lambda body: self.ask("search", body), [json.dumps(body).encode() for body in bodies]
+        )
+
+
+@contextmanager
+def serving(index: Path, *arguments: object) -> Iterator[Server]:
+    """Read-only unless there are other arguments, so that nothing is indexed meanwhile."""
+    command = [
+        *COMMAND,
+        "serve",
+        "--index",
+        index,
+        "--port",
+        0,
+        "--no-browser",
+        *(arguments or ["--read-only"]),
+    ]
+    with subprocess.Popen(
+        list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as process:
+        try:
+            yield Server(process, int(process.stdout.readline().strip("/\n").rpartition(":")[2]))
+        finally:
+            process.terminate()

@@ -1,0 +1,107 @@
+"""Runs the decoders and feature extraction of `indexing` on the workers."""
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError
+from typing import Any
+from uuid import uuid4
+
+from distributed import Client, KilledWorker
+
+from sketchfind.arrays import Array
+from sketchfind.cluster.workers import live_workers, result_of
+from sketchfind.errors import ClusterUnavailable
+from sketchfind.features.feature import Feature
+from sketchfind.indexing.crew import Crew
+from sketchfind.indexing.decoder import Decoded, Decoder, DecoderCrashed
+from sketchfind.media.metadata import Metadata
+from sketchfind.media.thumbnails import Thumbnail
+from sketchfind.model.download import Step
+from sketchfind.model.network import Network
+
+_TASKS_PER_THREAD = 2  # in flight, so that a worker has its next task while a result travels
+_this_thread = threading.local()
+
+
+class RemoteCrew(Crew):
+    """Dask gives a lost worker's task to another by itself."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+
+    def width(self) -> int:
+        return _TASKS_PER_THREAD * sum(live_workers(self._client).values())
+
+    def decoder(self) -> "RemoteDecoder":
+        return RemoteDecoder(self._client)
+
+    def fetch_model(self, network: Network, step: Step) -> None:
+        """Each worker fetches its own, when the first task needs it."""
+
+    def records(self, features: Sequence[Feature], thumbnails: Sequence[bytes]) -> list[Array]:
+        try:
+            return list(_run(self._client, _Job(Crew().records, features, thumbnails)))
+        except KilledWorker as error:
+            raise ClusterUnavailable(
+                "workers keep dying while computing features: give them more memory"
+            ) from error
+
+
+class RemoteDecoder:
+    """Reads and decodes in one task, since a second might reach another worker."""
+
+    def __init__(self, client: Client) -> None:
+        self._client, self._decoded = client, Decoded()
+
+    def read(self, path: str, size: int) -> bytes:
+        try:
+            digest, metadata, thumbnails = _run(self._client, _Job(_read_and_decode, path, size))
+        except KilledWorker:
+            raise DecoderCrashed("it kills the cluster's workers") from None
+        self._decoded = Decoded()
+        self._decoded.metadata = metadata
+        for thumbnail in thumbnails:
+            self._decoded.add(thumbnail)
+        return bytes(digest)
+
+    def decode(self) -> Decoded:
+        return self._decoded
+
+    def stop(self) -> None:
+        """The task in flight is short, and is left to end."""
+
+    def close(self) -> None:
+        """The worker keeps its decoder process for the next run."""
+
+
+class _Job:
+    """A call whose arguments Dask passes on untouched, instead of searching them for its own keys."""
+
+    def __init__(self, function: Callable[..., Any], *arguments: object) -> None:
+        self._function, self._arguments = function, arguments
+
+    def __call__(self) -> Any:
+        try:
+            return self._function(*self._arguments)
+        except (
+            Exception
+        ) as error:  # as a value: a traceback that Dask cannot pickle leaves its client waiting
+            return error
+
+
+def _run(client: Client, job: _Job) -> Any:
+    try:
+        result = result_of(client, client.submit(job, key=f"sketchfind-{uuid4().hex}"))
+    except CancelledError as error:
+        raise ClusterUnavailable("the cluster's scheduler is gone") from error
+    if isinstance(result, Exception):
+        raise result
+    return result
+
+
+def _read_and_decode(path: str, size: int) -> tuple[bytes, Metadata, list[Thumbnail]]:
+    """In a process of its own there too, so that a crash or a hang costs no worker."""
+    if not hasattr(_this_thread, "decoder"):
+        _this_thread.decoder = Decoder()
+    digest, decoded = _this_thread.decoder.read(path, size), _this_thread.decoder.decode()
+    return digest, decoded.metadata, list(decoded.thumbnails())

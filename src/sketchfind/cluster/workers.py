@@ -1,0 +1,35 @@
+"""Waits for workers and their results, but never for ever."""
+
+from typing import Any
+
+from distributed import Client, Future
+
+from sketchfind.errors import ClusterUnavailable
+
+PATIENCE_SECONDS = 20
+"""How long a cluster may be without a scheduler or any worker."""
+
+
+def live_workers(client: Client) -> dict[str, int]:
+    """Each worker's address and number of threads."""
+    try:
+        if client.status != "running":
+            raise ClusterUnavailable("the cluster's scheduler is gone")
+        if not (threads := client.nthreads()):
+            client.wait_for_workers(1, timeout=PATIENCE_SECONDS)
+        return dict(sorted((threads or client.nthreads()).items()))
+    except TimeoutError:
+        raise ClusterUnavailable("the cluster has no workers") from None
+    except OSError as error:
+        raise ClusterUnavailable("the cluster's scheduler is gone") from error
+
+
+def result_of(client: Client, future: Future[Any]) -> Any:
+    """A task may take long, but not while there is no worker to do it."""
+    while True:
+        try:
+            return future.result(timeout=2)
+        except TimeoutError:
+            if future.done():
+                return future.result()
+            live_workers(client)

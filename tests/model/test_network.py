@@ -1,0 +1,98 @@
+import hashlib
+import os
+
+import numpy as np
+import pytest
+import scenes
+from skimage import data as samples
+
+from sketchfind import Library
+from sketchfind.errors import ModelUnavailable
+from sketchfind.features import constants, versions
+from sketchfind.features.learned import model_input
+from sketchfind.model import download, siglip
+from sketchfind.model.network import Network
+from sketchfind.model.shapes import REPOSITORY, TAPPED_LAYERS, TEXT_TOKENS
+
+
+def cosines(a, b):
+    return (a * b).sum(axis=-1) / np.linalg.norm(a, axis=-1) / np.linalg.norm(b, axis=-1)
+
+
+def test_the_features_version_names_the_shipped_constants():
+    assert hashlib.sha256(constants.FILE.read_bytes()).hexdigest().startswith(versions.CONSTANTS_SHA256)
+    assert constants.FILE.stat().st_size < 5e6
+
+
+def test_the_rotation_keeps_lengths_and_means_and_spreads_a_spike():
+    turn = siglip.rotation()
+    assert np.allclose(turn @ turn.T, np.eye(len(turn)), atol=1e-5)
+    assert np.allclose(turn.sum(axis=0), 1, atol=1e-4)
+    assert np.median(np.abs(turn).max(axis=1)) < 0.15
+
+
+def test_a_picture_looks_the_same_whatever_ran_before_and_on_any_number_of_cores(network):
+    cat, coffee = model_input(samples.chelsea()), model_input(samples.coffee())
+    first, other, again = network.see(cat), network.see(coffee), network.see(cat, hurry=True)
+    assert cosines(first.whole, again.whole) > 0.995
+    assert (network.see(cat).tokens == first.tokens).all()
+    assert cosines(first.whole, other.whole) < 0.8
+
+
+def test_the_runtime_is_told_to_report_to_nobody(network):
+    network.read("a")
+    assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
+
+
+def test_long_and_odd_text_is_read(network):
+    assert all(np.isfinite(network.read(text)).all() for text in ("cat " * 400, "<eos><pad>", "🙂"))
+
+
+def test_a_named_folder_is_converted_with_no_download(network, tmp_path, monkeypatch):
+    published = download.published_folder(network._published, lambda *_: None)
+    monkeypatch.setenv("SKETCHFIND_CACHE", str(tmp_path))
+    monkeypatch.setattr(download, "_download", None)
+    exact, cat = Network(published, int8=False), model_input(samples.chelsea())
+    in_float, text_in_float = exact.see(cat), exact.read("a cat")
+    monkeypatch.undo()
+    assert cosines(network.see(cat).whole, in_float.whole) > 0.99
+    assert np.median(cosines(network.see(cat).tokens, in_float.tokens)) > 0.99
+    assert cosines(network.read("a cat"), text_in_float) > 0.98
+
+
+def test_other_weights_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setenv("SKETCHFIND_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(download, "SIZES", dict.fromkeys(download.SIZES, 5))
+    with pytest.raises(ModelUnavailable, match="does not hold"):
+        Network(tmp_path).fetch()
+    for name in download.SIZES:
+        (tmp_path / name).write_text("other")
+    with Library(tmp_path / "index", model_folder=tmp_path) as library:
+        report = library.add(scenes.write_photos(tmp_path / "photos", [1]))
+        assert (report.added, library.info().learned) == (1, 0)
+        assert "is not the published" in report.warnings[0]
+
+
+@pytest.mark.reference
+def test_the_graphs_agree_with_transformers(tmp_path, monkeypatch):
+    import torch
+    from transformers import AutoModel, AutoTokenizer
+
+    monkeypatch.setenv("SKETCHFIND_CACHE", str(tmp_path))
+    ours, cat = Network(int8=False), model_input(samples.chelsea())
+    ours.fetch()
+    theirs = AutoModel.from_pretrained(REPOSITORY).requires_grad_(False)
+    seen = theirs.vision_model(
+        torch.tensor(cat).permute(2, 0, 1)[None] / 127.5 - 1, output_hidden_states=True
+    )
+    assert cosines(ours.see(cat).whole, seen.pooler_output[0].numpy()) > 0.9999
+    for tokens, layer in zip(ours.see(cat).tokens, TAPPED_LAYERS, strict=True):
+        expected = torch.nn.functional.layer_norm(seen.hidden_states[layer][0], (768,), eps=1e-6).numpy()
+        assert np.allclose(tokens.reshape(-1, 768) @ siglip.rotation(), expected, atol=0.02)
+    ids = AutoTokenizer.from_pretrained(REPOSITORY)(
+        ["zwei katzen"], padding="max_length", max_length=TEXT_TOKENS
+    ).input_ids
+    assert (
+        cosines(ours.read("Zwei Katzen"), theirs.text_model(torch.tensor(ids)).pooler_output[0].numpy())
+        > 0.9999
+    )
