@@ -1,10 +1,15 @@
 """What sketchfind is timed against."""
 
+import time
+from collections.abc import Sequence
+
 import numba
 import numpy as np
 
+from benchmarks.common import median_ms
 from sketchfind.arrays import Array
 from sketchfind.features.learned import model_input
+from sketchfind.ink.drawing import Drawing
 from sketchfind.model.network import Network
 
 
@@ -36,6 +41,10 @@ class EmbeddingSearch:
         block = np.random.default_rng(0).standard_normal((min(pictures, 5000), 768), np.float32)
         self._vectors = np.tile(block, (pictures // len(block), 1))
 
-    def search(self, pixels: Array) -> Array:
-        scores = self._vectors @ self.network.see(model_input(pixels), hurry=True).whole
-        return np.argpartition(-scores, 20)[:20]
+    def search_ms(self, sketches: Sequence[Drawing]) -> float:
+        """The two steps are timed apart: one after the other, their thread pools would slow each other."""
+        pixels = [model_input(255 - each.to_sketch().ink[..., None].repeat(3, 2)) for each in sketches]
+        model = median_ms(lambda each: self.network.see(each, hurry=True), pixels)
+        scan = median_ms(lambda query: np.argpartition(-(self._vectors @ query), 20)[:20], self._vectors[:11])
+        time.sleep(0.3)  # until BLAS's threads have gone to sleep
+        return model + scan

@@ -71,6 +71,7 @@ class Server:
         return answer
 
     def search_ms(self, bodies: Iterable[object]) -> float:
+        self._connection.close()  # the server may have given up on it meanwhile
         return median_ms(
             lambda body: self.ask("search", body), [json.dumps(body).encode() for body in bodies]
         )

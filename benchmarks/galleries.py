@@ -71,7 +71,8 @@ def _repeat_catalogue(catalogue: sqlite3.Connection, real: int, size: int) -> No
             FROM number JOIN picture ON row = n % {real} WHERE n < {size};
         INSERT INTO content (id, hash, metadata) SELECT content, CAST(id AS BLOB), '[[], "", null]' FROM copy;
         INSERT INTO picture SELECT n, id, content, NULL, NULL, width, height FROM copy;
-        INSERT INTO thumbnail SELECT id, jpeg FROM copy JOIN thumbnail ON picture = original WHERE n < {_REAL_THUMBNAILS};
+        INSERT INTO thumbnail SELECT id, jpeg
+            FROM copy JOIN thumbnail ON picture = original WHERE n < {_REAL_THUMBNAILS};
         INSERT INTO file (folder, name, stamp, sidecar_stamp, content, sidecar_metadata)
             SELECT 1, CAST(id || '.jpg' AS BLOB), '', '', content, '[[], "", null]' FROM copy;
         DELETE FROM file WHERE content IN (SELECT content FROM picture WHERE row >= {size});

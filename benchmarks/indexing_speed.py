@@ -38,9 +38,10 @@ def camera(data: Path, work: Path) -> None:
         (folder / f"{number}.jpg").write_bytes(originals[number % 2] + number.to_bytes(2))
     os.sync()
 
-    def decode_all(_: int) -> None:
-        with ThreadPoolExecutor(CORES) as pool:
-            list(pool.map(lambda path: Image.open(path).load() and None, folder.iterdir()))
+    def decode_share(_: int) -> None:
+        """One core's share, with the machine to itself, which flatters Pillow."""
+        for number in range(200 // CORES):
+            Image.open(folder / f"{number}.jpg").load()
 
     def from_python(_: int) -> None:
         with scratch_library(work) as library:
@@ -54,7 +55,7 @@ def camera(data: Path, work: Path) -> None:
                 capture_output=True,
             )
 
-    peer = median_ms(decode_all, range(4)) / 1000
+    peer = median_ms(decode_share, range(4)) / 1000
     for name, way in ("from Python", from_python), ("as a whole process", as_process):
         ours = median_ms(way, range(4)) / 1000
         report(

@@ -248,7 +248,8 @@ def video(data: Path, work: Path) -> None:
                         right, tried = right + near, tried + 1
             report(
                 clip.name,
-                f"{right} of {tried} frames find a neighbouring key frame first; {len(reached)} of {len(keys)} key frames are so found",
+                f"{right} of {tried} frames find a neighbouring key frame first; "
+                f"{len(reached)} of {len(keys)} key frames are so found",
             )
 
 

@@ -29,10 +29,9 @@ print(time.perf_counter() - started)
 
 def one_machine(data: Path, work: Path) -> None:
     sketches = drawings(data, count=21)
-    pixels = [255 - each.to_sketch().ink[..., None].repeat(3, 2) for each in sketches]
     for size in (25_000, 250_000, 1_000_000):
         index = galleries.enlarged(data, work, size)
-        peer = median_ms(EmbeddingSearch(size).search, pixels)
+        peer = EmbeddingSearch(size).search_ms(sketches)
         with Library(index) as library:
             ids, width = (
                 [hit.id for hit in library.search(sketches[0], limit=21)],

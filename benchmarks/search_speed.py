@@ -3,6 +3,7 @@
 import json
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -45,11 +46,14 @@ def idm(data: Path, work: Path) -> None:
                 f"IDM warp {warp}, context {context}, every pixel, one β",
                 f"{ours:.1f} ms; plain loop {plain / 1000:.1f} s; {plain / ours:,.0f}x",
             )
-        for keep, name in (TOP, "with"), (None, "without"):
-            ours = median_ms(
-                lambda query, keep=keep: engine.rank(query, "idm", keep=keep).best_rows(TOP), queries
+        for name, method in (
+            ("as by default", Idm()),
+            ("warp 5, every pixel and β", Idm(warp=5, blank="empty")),
+        ):
+            early, whole = (
+                median_ms(partial(engine.rank, method=method, keep=keep), queries) for keep in (20, None)
             )
-            report(f"IDM as by default, {name} early termination", f"{ours:.1f} ms")
+            report(f"IDM {name}, top 20", f"{early:.0f} ms; {whole:.0f} ms without early termination")
 
 
 def arp(data: Path, work: Path) -> None:
@@ -90,15 +94,13 @@ def examples(data: Path, work: Path) -> None:
 def http(data: Path, work: Path) -> None:
     baseline = EmbeddingSearch(SIZE)
     with serving(galleries.enlarged(data, work, SIZE)) as server:
-        first = seconds(
-            lambda: server.ask("search", {"sketch": drawings(data, "tune.csv", 1)[0].model_dump()})
-        )
+        body = {"sketch": drawings(data, "tune.csv", 1)[0].model_dump()}
+        server.ask("status")
+        first = seconds(lambda: server.ask("search", body))
         report("the first search after `serve` starts", f"{1000 * first:.0f} ms")
         for table in ("memory.csv", "traced.csv"):
             sketches = drawings(data, table, 41)
-            peer = median_ms(
-                baseline.search, [255 - each.to_sketch().ink[..., None].repeat(3, 2) for each in sketches]
-            )
+            peer = baseline.search_ms(sketches)
             ours, outline = (
                 server.search_ms({"sketch": each.model_dump(), "method": name} for each in sketches)
                 for name in ("auto", "outline")
@@ -131,7 +133,8 @@ def busy(data: Path, work: Path) -> None:
         status = json.loads(server.ask("status"))
     report(
         "8 clients during indexing",
-        f"{len(times)} searches, no error, median {1000 * np.median(times):.0f} ms; {status['pictures']} pictures read, {status['learned']} learned",
+        f"{len(times)} searches, no error, median {1000 * np.median(times):.0f} ms; "
+        f"{status['pictures']} pictures read, {status['learned']} learned",
     )
 
 

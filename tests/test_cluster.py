@@ -23,7 +23,9 @@ ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "
 DEADLY_FILE = """
 import os
 from sketchfind.indexing.decoder import Decoder
-Decoder.read = lambda self, path, size, read=Decoder.read: os._exit(1) if path.endswith("003.jpg") else read(self, path, size)
+def read(self, path, size, real=Decoder.read):
+    return os._exit(1) if path.endswith("003.jpg") else real(self, path, size)
+Decoder.read = read
 """
 
 

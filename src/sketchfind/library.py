@@ -120,8 +120,8 @@ class Library:
                     scan_seconds = 0 if report.added or report.updated else time.monotonic() - started
                     if model and not stop.is_set():
                         # This pass may take hours, so it gives way to new files.
-                        with self._run(progress, watcher.wake) as run, suppress(Stopped):
-                            run.learn(self._network, needs.learned(self._network))
+                        with self._run(progress, stop) as run, suppress(Stopped):
+                            run.learn(self._network, needs.learned(self._network), give_way=watcher.wake)
                         report.warnings += run.report.warnings
                     finished(report)
                 watcher.wait(scan_seconds)
@@ -129,8 +129,11 @@ class Library:
     def add_root(self, *paths: AnyPath, exclude: Sequence[str] | None = None) -> None:
         """Make these folders part of the library without reading them yet. The next `add` or `watch` does."""
         roots = self._checked_roots(paths)
-        with self._run(create=True) as run:
-            run.add_roots(roots, exclude)
+        if (
+            exclude is not None or not set(roots) <= self._known_roots()
+        ):  # else another writer need not matter
+            with self._run(create=True) as run:
+                run.add_roots(roots, exclude)
 
     def remove_root(self, path: AnyPath) -> None:
         """Forget a root, or an offline folder within one, with its pictures and imported tags."""
@@ -165,13 +168,16 @@ class Library:
         identical copies and of RAW+JPEG pairs. A clip gives at most `per_clip` hits (0: any number). Without
         `search_paths`, the filter does not see folder and file names.
         """
+        from sketchfind.search.engine import rows_needed
+
         if (limit is not None and limit < 1) or offset < 0 or per_clip < 0:
             raise InputError("the limit must be at least 1, and offset and per_clip at least 0")
         with self.engine() as engine:
             query = engine.query(sketch, like, text, filter, weights, search_paths=search_paths)
-            keep = limit and (offset + limit) * (2 if fold else 1)
-            ranking = engine.rank(query, method, keep=keep, per_clip=per_clip)
-            return ranking.results(limit, offset, fold=fold, thumbnails=self.thumbnail)
+            ranking = engine.rank(
+                query, method, keep=rows_needed(limit, offset, fold=fold), per_clip=per_clip
+            )
+            return ranking.results(limit, offset, fold=fold)
 
     def explain(self, picture_id: str, sketch: SketchSource, *, method: Method | str = "auto") -> Explanation:
         """Where the sketch fits this picture, and which areas match."""
@@ -266,18 +272,18 @@ class Library:
                 self._cluster.crew if self._cluster else Crew(),
             )
 
+    def _known_roots(self) -> set[Path]:
+        if not self._database.exists():
+            return set()
+        with self._database.reading() as connection:
+            return set(folders.excludes_by_root(connection))
+
     def _checked_roots(self, paths: Iterable[AnyPath]) -> list[Path]:
         """A known root may be offline; anything else must be a folder."""
-        roots = [places.absolute(path) for path in paths]
-        known: dict[Path, tuple[str, ...]] = {}
-        if self._database.exists():
-            with self._database.reading() as connection:
-                known = folders.excludes_by_root(connection)
+        roots, known = [places.absolute(path) for path in paths], self._known_roots()
         for root in roots:
-            if root not in known and not os.path.isdir(root):  # noqa: PTH112 (never raises)
-                raise InputError(
-                    f"{root} is not a folder" if os.path.exists(root) else f"there is no folder {root}"
-                )
+            if root not in known and not os.path.isdir(root):  # noqa: PTH112 (it never raises)
+                raise InputError(f"there is no folder {root}")
             if root.is_relative_to(self.path):
                 raise InputError(f"{root} is the index itself: name another folder for the index")
         return roots

@@ -143,7 +143,7 @@ def test_imported_tags_survive_edits_moves_and_other_tables(library, photos, tmp
 
 def test_a_bad_table_stops_the_run_before_it_starts(library, tmp_path):
     (tmp_path / "tags.csv").write_text("name,keywords\n")
-    with pytest.raises(InputError, match="tags.csv"):
+    with pytest.raises(InputError, match=r"tags\.csv"):
         library.add(scenes.write_photos(tmp_path / "photos", [1]), tags=tmp_path / "tags.csv")
     assert not library.path.exists()
 

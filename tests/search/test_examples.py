@@ -1,5 +1,7 @@
 """Search by example, rank fusion, and how hits are listed."""
 
+import dataclasses
+import pickle
 import shutil
 
 import numpy as np
@@ -171,3 +173,9 @@ def test_a_clip_can_be_the_example(with_clip, tmp_path):
     assert seeds_of(with_clip.search(like=tmp_path / "photos/999.mp4", method="mpeg7"))[0] == 13
     outside = shutil.copy(tmp_path / "photos/999.mp4", tmp_path / "outside.mp4")
     assert seeds_of(with_clip.search(like=outside, method="cs"))[:4] == [999, 999, 999, 13]
+
+
+def test_hits_are_plain_data(gallery):
+    (hit,) = gallery.search(filter="name:009")
+    assert pickle.loads(pickle.dumps(hit)).thumbnail() == gallery.thumbnail(hit.id)
+    assert dataclasses.asdict(hit)["rank"] == 1

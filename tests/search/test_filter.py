@@ -52,6 +52,7 @@ def names(library, filter, **options):
         ("new york", "c gig"),
         ('"new york"', "gig"),
         ("“new york”", "gig"),
+        ('"“new” york"', "gig"),
         ("colos*", "rome"),
         ("colos", ""),
         ('"new yo"*', "gig"),

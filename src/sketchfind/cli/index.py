@@ -49,6 +49,9 @@ def index(
     json: shared.Json = False,
 ) -> None:
     """Index folders of pictures. Unchanged files are not read again."""
+    from sketchfind.indexing.priority import lower_priority
+
+    lower_priority(0)
     with shared.open_library(index, model, cluster) as library, progress_bar() as bar:
         progress = progress_to(bar)
 

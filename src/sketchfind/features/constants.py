@@ -1,4 +1,4 @@
-"""The fitted statistics behind the learned features. `python -m fitting` makes them; docs/methods.md credits the data."""
+"""The fitted statistics behind the learned features. docs/methods.md says how they are made, and from what."""
 
 from functools import cache
 from pathlib import Path

@@ -13,7 +13,7 @@ from sketchfind.indexing.priority import lower_thread_priority
 from sketchfind.store.columns import Columns
 from sketchfind.store.files import Files
 
-_TASKS_PER_THREAD = 8  # in a batch: enough that no thread waits long for the last
+_TASKS_PER_THREAD = 32  # in a batch: enough that no thread waits long for the last
 
 
 class Filler:

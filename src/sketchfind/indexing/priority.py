@@ -15,6 +15,7 @@ def lower_thread_priority() -> None:
 
 
 def lower_priority(process: int) -> None:
+    """0 is this process."""
     if sys.platform != "win32":
         with suppress(PermissionError, ProcessLookupError):  # it is nicer already, or gone
             os.setpriority(os.PRIO_PROCESS, process, max(_NICENESS, os.getpriority(os.PRIO_PROCESS, process)))

@@ -38,8 +38,8 @@ class Report:
     warnings: list[str] = field(default_factory=list)
 
 
-class Stopped(Exception):
-    """The run was asked to stop. What it committed stays."""
+class Stopped(BaseException):
+    """The run was asked to stop; what it committed stays. Like Ctrl-C, it passes through other code's handlers."""
 
 
 class Monitor:
@@ -53,7 +53,8 @@ class Monitor:
         self._since = 0.0, 0
 
     def step(self, stage: Stage, done: int, total: int | None = None) -> None:
-        self.check()
+        if self._stop and self._stop.is_set():
+            raise Stopped
         now = time.monotonic()
         if stage != self._stage:
             self._stage, self._since = stage, (now, done)
@@ -63,7 +64,3 @@ class Monitor:
         )
         if self._listener:
             self._listener(Progress(stage, done, total, left))
-
-    def check(self) -> None:
-        if self._stop and self._stop.is_set():
-            raise Stopped

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
+from threading import Event
 
 from sketchfind.errors import ModelUnavailable
 from sketchfind.features.feature import Feature
 from sketchfind.indexing.crew import Crew
 from sketchfind.indexing.filling import Filler
-from sketchfind.indexing.progress import Monitor, Report
+from sketchfind.indexing.progress import Monitor, Report, Stopped
 from sketchfind.indexing.reading import Outcome, Reader
 from sketchfind.indexing.survey import Queue, Survey
 from sketchfind.indexing.tag_tables import import_tags
@@ -21,7 +22,7 @@ from sketchfind.store.database import Database
 from sketchfind.store.files import Files, has_content
 from sketchfind.tables import Row
 
-_QUICK_BATCH, _LEARNED_BATCH = 256, 24  # pictures a core between commits: about a second's work
+_QUICK_BATCH, _LEARNED_BATCH = 256, 32  # pictures a core between commits: about two seconds' work
 
 
 class Run:
@@ -63,13 +64,19 @@ class Run:
     def import_tags(self, table: Path, rows: Sequence[Row]) -> None:
         self.report.warnings += import_tags(self.connection, self._files, table, rows)
 
-    def learn(self, network: Network, features: Sequence[Feature]) -> None:
+    def learn(self, network: Network, features: Sequence[Feature], give_way: Event | None = None) -> None:
         """The second pass. Without the model it only leaves a warning, and a later run catches up."""
+
+        def step(done: int, total: int) -> None:
+            self._monitor.step("learning", done, total)
+            if done and give_way and give_way.is_set():
+                raise Stopped
+
         if not self._filler.missing(features):
             return
         try:
             self._crew.fetch_model(network, partial(self._monitor.step, "downloading"))
-            self._filler.fill(features, _LEARNED_BATCH, partial(self._monitor.step, "learning"))
+            self._filler.fill(features, _LEARNED_BATCH, step)
         except ModelUnavailable as error:
             self.report.warnings.append(
                 f"{error}; until the next `index`, new pictures are found by outline alone"

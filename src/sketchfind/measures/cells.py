@@ -45,6 +45,14 @@ def cell_similarities(vectors: Array, records: Array, rows: Array) -> tuple[Arra
     return products, steps
 
 
+def correspondence(record: Array, records: Array, rows: Array) -> Array:
+    """How well each cell of either picture is matched by some cell of the other, wherever it is: at most 1."""
+    planes = np.ascontiguousarray(np.broadcast_to(record.T, (_PLANES, CELLS, _WORDS)))
+    products = np.empty((len(rows), CELLS, CELLS), np.int16)
+    _crossed(planes, records, rows, products)
+    return np.asarray((products.max(axis=1) + products.max(axis=2)).mean(axis=1) / (2 * 7 * CELL_BITS))
+
+
 def _bit_planes(vectors: Array) -> tuple[Array, Array]:
     """Planes x vectors x words, and each vector's step."""
     steps = _STEP * np.sqrt((vectors**2).mean(axis=1))

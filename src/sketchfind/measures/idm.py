@@ -21,7 +21,7 @@ from sketchfind.measures.bits import aligned_bytes, popcount
 MAX_CONTEXT = 3  # a strip must fit in a byte
 _LANES = 128
 _FIRST_SHARE = 0.6  # of the weight is summed for every map before any is given up
-_WORTH_STOPPING_EARLY = 2_000_000  # maps times displacements
+_WORTH_STOPPING_EARLY = 2_000_000  # maps times displacements; a second pass costs more than it saves below
 
 
 class IdmQuery(NamedTuple):

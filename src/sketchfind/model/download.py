@@ -1,6 +1,7 @@
 """Finds the published weights: in a folder that the user names, or on the model hub."""
 
 import hashlib
+import logging
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from sketchfind.model.shapes import REPOSITORY, WEIGHTS_SHA256
 WEIGHTS, TOKENIZER = "model.safetensors", "tokenizer.json"
 SIZES = {TOKENIZER: 34_363_039, WEIGHTS: 1_500_800_904}
 _REVISION = "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
+_log = logging.getLogger(__name__)
 
 Step = Callable[[int, int], object]
 """Called with the bytes downloaded and the bytes in all."""
@@ -43,6 +45,10 @@ def _download(step: Step) -> Path:
         def __init__(self, *, initial: int = 0, **_: Any) -> None:
             super().__init__(disable=True)
             self.received = initial
+            if name == WEIGHTS:
+                _log.warning(
+                    "Downloading the model %s, once: %.1f GB.", REPOSITORY, sum(SIZES.values()) / 1e9
+                )
 
         def update(self, n: float | None = 1) -> None:
             self.received += int(n or 0)

@@ -7,6 +7,7 @@ import numpy as np
 from sketchfind.arrays import Array
 from sketchfind.errors import InputError, ModelUnavailable
 from sketchfind.features.learned import PLAIN_LENGTH, LearnedFeatures
+from sketchfind.measures.cells import correspondence
 from sketchfind.measures.whole import picture_query, text_query, whole_products
 from sketchfind.search.by_sketch import SketchMatch
 from sketchfind.search.context import Search
@@ -15,7 +16,11 @@ from sketchfind.search.fusion import Mpeg7
 from sketchfind.search.methods import Auto
 from sketchfind.search.weights import Term, weights
 
-_EXAMPLE_WEIGHT = 1.0
+_COPY_CANDIDATES = 100
+_COPY_FLOOR, _COPY_WEIGHT = (
+    0.25,
+    30,
+)  # the cells of unrelated pictures seldom correspond better than the floor
 
 
 def auto_scores(search: Search, method: Auto) -> Array:
@@ -29,12 +34,10 @@ def auto_scores(search: Search, method: Auto) -> Array:
     try:
         if not len(search.snapshot.column(features.whole)):
             raise ModelUnavailable(
-                "the index has no learned features yet: run `sketchfind index` with the model"
+                "no picture has learned features yet (indexing adds them, unless with --no-model)"
             )
         by_text = weights().learned.text * text_evidence(search)(rows) if query.text else 0
-        meaning[: len(rows)] = by_text + (
-            _EXAMPLE_WEIGHT * example_evidence(search)(rows) if query.example else 0
-        )
+        meaning[: len(rows)] = by_text + (_likeness(search.over(rows, keep=None)) if query.example else 0)
     except ModelUnavailable as error:
         return _without_model(search, method, error)
     if query.sketch:
@@ -62,6 +65,17 @@ def example_evidence(search: Search) -> Term:
         return reduce(np.maximum, (whole_cosines(search, query, PLAIN_LENGTH, rows) for query in queries))
 
     return Term("like", best_cosines, search.sample(feature))
+
+
+def _likeness(search: Search) -> Array:
+    """The example's evidence, raised for copies: a crop or a poor JPEG changes the whole vector more than its cells."""
+    scores, feature = example_evidence(search)(search.rows), LearnedFeatures.of(search.network).cells
+    places, column = search.best(scores, _COPY_CANDIDATES), search.snapshot.column(feature)
+    matched = [
+        correspondence(record, column, search.rows[places]) for record in search.example_records(feature)
+    ]
+    scores[places] += _COPY_WEIGHT * np.maximum(np.max(matched, axis=0) - _COPY_FLOOR, 0)
+    return scores
 
 
 def _without_model(search: Search, method: Auto, error: ModelUnavailable) -> Array:

@@ -2,7 +2,6 @@
 
 import os
 import sqlite3
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,7 +11,6 @@ from PIL import Image
 from sketchfind.arrays import Array
 from sketchfind.errors import InputError
 from sketchfind.ink.read import SketchSource, read_sketch
-from sketchfind.media.formats import RAW_SUFFIXES
 from sketchfind.media.pictures import as_srgb, open_picture
 from sketchfind.media.thumbnails import AREA
 from sketchfind.model.network import Network
@@ -20,7 +18,7 @@ from sketchfind.search.context import Scanner, Search
 from sketchfind.search.examples import ExampleSource, read_example
 from sketchfind.search.explanation import Explanation
 from sketchfind.search.filter import parse_filter
-from sketchfind.search.hits import Hit, Results
+from sketchfind.search.hits import Results, list_hits
 from sketchfind.search.method import Method
 from sketchfind.search.query import Query
 from sketchfind.search.ranking import best_first
@@ -53,53 +51,24 @@ class Ranking:
     def best_rows(self, count: int | None = None) -> Array:
         return self.search.rows[self._best(count)]
 
-    def results(
-        self, limit: int | None, offset: int, *, fold: bool, thumbnails: Callable[[str], bytes]
-    ) -> Results:
-        stop = None if limit is None else offset + limit
-        # A RAW twin that is folded away leaves room for one more.
-        places = self._best(stop and (2 * stop if fold else stop))
-        rows, query = self.search.rows[places].tolist(), self.search.query
-        entries = lookup.entries(self.search.connection, rows, query.condition)
-        own_path = query.example.path if query.example else None
-        groups: dict[object, tuple[float, list[lookup.Entry]]] = {}
-        for row, score in zip(rows, self.scores[places].tolist(), strict=True):
-            shown = [entry for entry in entries[row] if own_path is None or entry.path != own_path]
-            if not fold:
-                groups |= {(row, number): (score, [entry]) for number, entry in enumerate(shown)}
-            elif shown:
-                _fold_into(groups, score, shown)
-        hits = (
-            Hit(
-                **vars(first),
-                rank=rank,
-                score=score + 0.0,
-                copies=tuple(each.path for each in others),
-                _read_thumbnail=thumbnails,
-            )
-            for rank, (score, (first, *others)) in enumerate(list(groups.values())[offset:stop], offset + 1)
-        )
-        remarks = self.search.remarks
+    def results(self, limit: int | None, offset: int = 0, *, fold: bool = False) -> Results:
+        search, places = self.search, self._best(rows_needed(limit, offset, fold=fold))
+        scores = dict(zip(search.rows[places].tolist(), self.scores[places].tolist(), strict=True))
+        page = slice(offset, limit and offset + limit)
         return Results(
-            hits, total=int(np.isfinite(self.scores).sum()), coverage=remarks.coverage, notes=remarks.notes
+            list_hits(search.connection, search.snapshot.index, search.query, scores, page, fold=fold),
+            total=int(np.count_nonzero(self.scores > -np.inf)),
+            coverage=search.remarks.coverage,
+            notes=search.remarks.notes,
         )
 
     def _best(self, count: int | None) -> Array:
         return best_first(self.scores, self.search.snapshot.keys, self.search.rows, count)
 
 
-def _fold_into(
-    groups: dict[object, tuple[float, list[lookup.Entry]]], score: float, copies: list[lookup.Entry]
-) -> None:
-    """Add a picture as one group, or to the group of its RAW or JPEG twin, in which the JPEG leads."""
-    copies.sort(key=lambda entry: entry.offline)
-    first = copies[0]
-    stem, suffix = os.path.splitext(first.path)  # noqa: PTH122 (several times faster)
-    is_raw = suffix.lower() in RAW_SUFFIXES
-    if (twin := groups.get((stem, not is_raw))) and first.time is None:
-        twin[1][:] = [*twin[1], *copies] if is_raw else [*copies, *twin[1]]
-    else:
-        groups[first.id if (stem, is_raw) in groups else (stem, is_raw)] = score, copies
+def rows_needed(limit: int | None, offset: int, *, fold: bool) -> int | None:
+    """For a page of hits. Folding may make one hit of two rows."""
+    return limit and (offset + limit) * (2 if fold else 1)
 
 
 class Engine:

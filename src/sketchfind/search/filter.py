@@ -22,7 +22,7 @@ _FIELDS = (*TEXT_FIELDS, "date", "shape", "kind")
 _PUBLIC_FIELDS = ("tag", "title")
 _TOKEN = re.compile(
     rf"""\s*(?:(?P<field>(?i:{"|".join(_FIELDS)})):\s*|(?P<mark>[()-]|(?:OR|AND)(?=[\s(]|$))
-    |(?P<phrase>["“„](?:[^"“”]|"")*["”“]\*?)|(?P<word>[^\s()"“”„]+)|(?P<stray>\S))""",
+    |(?P<phrase>(?:"(?:[^"]|"")*"|[“„][^“”"]*[”“"])\*?)|(?P<word>[^\s()"“”„]+)|(?P<stray>\S))""",
     re.VERBOSE,
 )
 _DATE = re.compile(r"([0-9]{4})(?:[-/]([0-9]{1,2})(?:[-/]([0-9]{1,2})(T[0-9]{2}(?::[0-9]{2}){0,2})?)?)?")

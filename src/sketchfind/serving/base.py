@@ -1,5 +1,6 @@
 """The application that each server starts from."""
 
+import mimetypes
 from typing import Any
 
 from fastapi import FastAPI, Request
@@ -13,6 +14,8 @@ from sketchfind.serving.guard import MAX_BODY_BYTES, Guard
 
 # Whatever the environment or a host program has set up, no request is reported anywhere.
 _NO_TELEMETRY = {"tracing": False, "metrics": False, "logs": False, "auto_configure": False}
+
+mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say otherwise, and modules then fail
 
 
 def guarded_app(

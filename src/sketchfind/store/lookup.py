@@ -4,9 +4,10 @@ import json
 import os
 import sqlite3
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from sketchfind.errors import NotFound
 from sketchfind.store.conditions import Condition
@@ -43,24 +44,55 @@ class Skipped:
     """The extra that would read it."""
 
 
+class Place(NamedTuple):
+    """Where a picture is: far cheaper to list than an `Entry`."""
+
+    path: bytes
+    row: int
+    file: int
+    offline: bool
+    is_frame: bool
+
+
+def places(
+    connection: sqlite3.Connection, rows: Sequence[int], condition: Condition | None = None
+) -> dict[int, list[Place]]:
+    """For each row, its files in the order of their paths. Of several, only those that meet the condition."""
+    query = f"""SELECT CAST(path || name AS BLOB), row, file.id, offline, time IS NOT NULL
+                FROM {SHOWN} JOIN folder ON folder.id = file.folder WHERE row IN (SELECT value FROM json_each(?))"""
+
+    def listed(sql: str, *values: object) -> dict[int, list[Place]]:
+        found = defaultdict(list)
+        for place in map(Place._make, sorted(connection.execute(sql, values))):
+            found[place.row].append(place)
+        return found
+
+    found = listed(query, json.dumps(rows))
+    if condition and (with_copies := [row for row, copies in found.items() if len(copies) > 1]):
+        # The plus keeps SQLite from starting with the condition, which may hold for every file.
+        found |= listed(f"{query} AND +({condition.sql})", json.dumps(with_copies), *condition.values)
+    return found
+
+
+def entries_at(connection: sqlite3.Connection, chosen: Iterable[Place]) -> list[Entry]:
+    query = """SELECT picture.id, width, height, page, time, tags, title, date FROM picture, file
+               WHERE row = ? AND file.id = ?"""
+
+    def entry(place: Place) -> Entry:
+        id_, width, height, page, time, tags, title, date = connection.execute(query, place[1:3]).fetchone()
+        path, tags = Path(os.fsdecode(place.path)), tuple(json.loads(tags))
+        return Entry(id_, path, width, height, page, time, tags, title, date, bool(place.offline))
+
+    return list(map(entry, chosen))
+
+
 def entries(
     connection: sqlite3.Connection, rows: Sequence[int], condition: Condition | None = None
 ) -> dict[int, list[Entry]]:
-    """For each row, its entries that meet the condition, in the order of their paths."""
-    query = f"""SELECT row, path, name, tags, picture.id, width, height, page, time, title, date, offline
-                FROM {SHOWN} JOIN folder ON folder.id = file.folder
-                WHERE row IN (SELECT value FROM json_each(?))"""
-    values: tuple[str | bytes, ...] = (json.dumps(rows),)
-    if condition:
-        # The plus keeps SQLite from starting with the condition, which may hold for every file.
-        query, values = f"{query} AND +({condition.sql})", values + condition.values
-    found = defaultdict(list)
-    for row, folder, name, tags, id_, width, height, page, time, title, date, offline in sorted(
-        connection.execute(query, values)
-    ):
-        path, tags = Path(os.fsdecode(folder + name)), () if tags == "[]" else tuple(json.loads(tags))
-        found[row].append(Entry(id_, path, width, height, page, time, tags, title, date, bool(offline)))
-    return found
+    """The same as `places`, in full."""
+    return {
+        row: entries_at(connection, copies) for row, copies in places(connection, rows, condition).items()
+    }
 
 
 def row_of(connection: sqlite3.Connection, picture_id: str) -> int:

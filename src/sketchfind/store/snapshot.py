@@ -22,6 +22,7 @@ class Snapshot:
     """Shared by all searches until the next commit."""
 
     def __init__(self, database: Database, connection: sqlite3.Connection) -> None:
+        self.index = database.path
         self.commits: int = get_setting(connection, "commits")
         self._derived: dict[Hashable, Any] = {}
         self._maps: dict[tuple[str, str], mmap.mmap] = {}

@@ -1,7 +1,6 @@
 """The application behind `sketchfind study serve`."""
 
 import logging
-import mimetypes
 from pathlib import Path
 from typing import Annotated
 
@@ -26,8 +25,6 @@ from sketchfind.study.trials import query_of, tiles_of
 PAGE = Path(__file__).with_name("page")
 
 Code = Annotated[str, Header(alias="X-Participant", max_length=100)]
-
-mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say otherwise, and modules then fail
 
 
 def create_app(study: Study, *, access: Access | None = None, library: Library | None = None) -> FastAPI:

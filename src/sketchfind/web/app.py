@@ -1,6 +1,5 @@
 """The application behind `sketchfind serve`."""
 
-import mimetypes
 import tempfile
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
@@ -24,8 +23,6 @@ from sketchfind.web.search_routes import search_routes
 
 PAGE = Path(__file__).with_name("page")
 
-mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say otherwise, and modules then fail
-
 
 def create_app(
     library: Library,
@@ -40,9 +37,10 @@ def create_app(
     @asynccontextmanager
     async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
         with ExitStack() as running:
-            for worker in filter(None, (indexer, inbox)):
-                worker.start()
-                running.callback(worker.stop)
+            for worker in (indexer, inbox):
+                if worker:
+                    worker.start()
+                    running.callback(worker.stop)
             yield
 
     app = guarded_app(

@@ -48,10 +48,6 @@ class Indexer:
                 self._stop.wait(POLL_SECONDS)
 
     def _note(self, progress: Progress) -> None:
-        if progress.stage == "downloading" and not (self.progress and self.progress.stage == "downloading"):
-            self._announce(
-                f"Downloading the model, once: {(progress.total or 0) / 1e9:.1f} GB. The page shows the progress."
-            )
         if not (self._settled and progress.stage == "scanning"):  # a routine look is no news
             self.progress = progress
         # With the first pictures, and again with the first learned ones, a search has more to load.
