@@ -10,7 +10,7 @@ from PIL import Image
 from scenes import seeds_of
 from servers import wait_until
 
-from sketchfind import InputError, Library
+from sketchfind import Idm, InputError, Library
 from sketchfind.features import colour
 from sketchfind.indexing import watching
 from sketchfind.indexing.decoder import Decoder
@@ -352,3 +352,13 @@ def test_a_huge_photo_is_refused_by_name(library, photos):
     Image.new("1", (17000, 17000)).save(photos / "huge.png")
     (skipped,) = rescan(library).skipped
     assert (skipped.path.name, "limit" in skipped.reason) == ("huge.png", True)
+
+
+def test_extreme_shapes_are_indexed(library, tmp_path):
+    (folder := tmp_path / "odd").mkdir()
+    for size in (1, 1), (60_000, 2), (1, 9000):
+        scenes.photo(1).resize(size).save(folder / f"{size[0]}x{size[1]}.png")
+    assert library.add(folder, model=False).added == 3
+    for method in ("auto", "arp", Idm(proportional=True)):
+        assert len(library.search(scenes.drawing(1), method=method)) == 3
+    assert len(library.search(like=folder / "60000x2.png", method="mpeg7")) == 2

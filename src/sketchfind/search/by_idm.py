@@ -54,7 +54,7 @@ class IdmMatch:
         return np.asarray(reduce(np.maximum, by_group) / total)
 
     def explain(self) -> Explanation:
-        row, size = self._search.rows[0], self._method.size
+        (row,), size = self._search.only_row(*(group[0] for group in self._groups)), self._method.size
         maps = {
             group[place]: self._search.snapshot.column(feature)[row, place : place + 1]
             for feature, group, places in self._groups

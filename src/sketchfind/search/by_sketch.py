@@ -96,7 +96,7 @@ class SketchMatch:
     def explain(self) -> Explanation:
         if not self._has_lines:
             raise InputError("only lines can be laid over the picture")
-        rows = self._search.rows
+        rows = self._search.only_row(outline.FEATURE)
         ((_, matches),) = self._groups(rows)
         best = max(matches, key=lambda match: match.exact(rows)[0])
         chosen = int(best.by_placement(rows).argmax())
@@ -118,7 +118,7 @@ class SketchMatch:
         given = [
             np.broadcast_to(np.float32(others + self._areas(pose, rows)), len(rows)) for pose in self._poses
         ]
-        if not self._has_lines:
+        if not (self._has_lines and len(rows)):
             return np.asarray(np.max(given, axis=0))
         groups = self._groups(rows)
         return np.concatenate(

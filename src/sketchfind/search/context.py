@@ -89,6 +89,12 @@ class Search:
                 raise InputError(f"the index has no {feature.name} features yet: run `sketchfind index`")
         return self.covered(*features)
 
+    def only_row(self, *features: Feature) -> Array:
+        """The rows of a search of one picture, which must have the features."""
+        if not len(self.required(*features)):
+            raise InputError("this picture's features are still being computed")
+        return self.rows
+
     def padded(self, scores: Array) -> Array:
         """The scores of a leading part of the rows, with minus infinity for the rest."""
         missing = len(self.rows) - len(scores)

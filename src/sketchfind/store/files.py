@@ -43,6 +43,12 @@ def has_content(connection: sqlite3.Connection, digest: bytes) -> bool:
     return connection.execute("SELECT 1 FROM content WHERE hash = ?", (digest,)).fetchone() is not None
 
 
+def picture_id(digest: bytes, picture: Thumbnail) -> str:
+    if picture.time is not None:
+        return f"{digest[:12].hex()}-t{max(0, round(picture.time * 1000))}"
+    return digest[:12].hex() + (f"-p{picture.page}" if picture.page else "")
+
+
 class Files:
     """Changes to files. Nothing is seen by searches before `commit`."""
 
@@ -64,16 +70,14 @@ class Files:
         added = self._execute("INSERT INTO content (hash, metadata) VALUES (?, ?)", (digest, _dump(metadata)))
         first = row = self._columns.row_count()
         for each in thumbnails:
-            part = (
-                f"-p{each.page}" if each.page else "" if each.time is None else f"-t{round(each.time * 1000)}"
-            )
-            public_id = digest[:12].hex() + part
-            self._execute(
-                "INSERT INTO picture VALUES (?, ?, ?, ?, ?, ?, ?)",
+            public_id = picture_id(digest, each)
+            # A damaged clip may give two frames one time.
+            if self._execute(
+                "INSERT OR IGNORE INTO picture VALUES (?, ?, ?, ?, ?, ?, ?)",
                 (row, public_id, added.lastrowid, each.page, each.time, each.width, each.height),
-            )
-            self._execute("INSERT INTO thumbnail VALUES (?, ?)", (public_id, each.jpeg))
-            row += 1
+            ).rowcount:
+                self._execute("INSERT INTO thumbnail VALUES (?, ?)", (public_id, each.jpeg))
+                row += 1
         put_setting(self._connection, "rows", row)
         self._new_keys.append(picture_keys(digest, row - first))
         return int(row - first)
