@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from sketchfind import Library
+from sketchfind.store import lookup
 from sketchfind.store.columns import KEYS, PART_BITS
 
 _REAL_THUMBNAILS = 30_000
@@ -84,3 +85,9 @@ def _repeat_catalogue(catalogue: sqlite3.Connection, real: int, size: int) -> No
         INSERT INTO words (rowid, tag, title, folder, name) SELECT id, tags ->> 0, '', 'photos', '' FROM file;
         UPDATE setting SET value = {size} WHERE name = 'rows';
     """)
+
+
+def real_pictures(library: Library, count: int) -> list[lookup.Entry]:
+    """Some pictures of an enlarged index that are sure to have a thumbnail."""
+    with library.engine() as engine:
+        return [first for first, *_ in lookup.entries(engine.connection, list(range(count))).values()]

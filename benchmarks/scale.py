@@ -34,7 +34,7 @@ def one_machine(data: Path, work: Path) -> None:
         peer = EmbeddingSearch(size).search_ms(sketches)
         with Library(index) as library:
             ids, width = (
-                [hit.id for hit in library.search(sketches[0], limit=21)],
+                [each.id for each in galleries.real_pictures(library, 21)],
                 sum(library.info().columns.values()),
             )
         with serving(index) as server:

@@ -107,11 +107,11 @@ def library_cells(index: Path, inputs: dict[str, list[Path]], folder: Path) -> I
     with Library(index) as library, serving(index) as server:
         for name, queries in searches(inputs):
             yield name, search_cell(library, server, queries)
-        hit = library.search(filter="rare")[0]
+        (hit,) = galleries.real_pictures(library, 1)
         yield (
             "thumbnail",
             {
-                "Python": repeated_ms(hit.thumbnail),
+                "Python": repeated_ms(lambda: library.thumbnail(hit.id)),
                 "HTTP": repeated_ms(lambda: server.ask(f"pictures/{hit.id}/thumbnail")),
             },
         )

@@ -20,11 +20,14 @@ from sketchfind.search.context import Search
 from sketchfind.search.engine import Engine
 from sketchfind.search.evidence import LineEvidence, paint_evidence
 from sketchfind.search.poses import Pose
-from sketchfind.search.weights import SOFTNESS, SURE_OUTLINE, Mix, soft_maximum
+from sketchfind.search.weights import FITTING_TEXT, SOFTNESS, SURE_OUTLINE, Mix, soft_maximum
 from sketchfind.store import lookup
 
 _RIVALS, _BYSTANDERS = 96, 32  # the best by rough score, and a random few that stand for all the rest
-_PLACED, _OVERALL = ("outline", "sure_outline", "cells"), ("whole", "concepts", "text", "paint")
+_PLACED, _OVERALL = (
+    ("outline", "sure_outline", "cells"),
+    ("whole", "concepts", "text", "fitting_text", "paint"),
+)
 _RIDGE = 1e-3
 _DEPARTURE_UNITS = np.array([1, 50, 3, 10, 1])  # so that the optimiser sees numbers of like size
 
@@ -57,6 +60,8 @@ def fit_weights(engine: Engine, queries: Sequence[Query]) -> None:
             for search, query in zip(searches, queries, strict=True)
         ]
         stored[name] = dataclasses.asdict(_best_mix(cases))
+    for unused in ("cells", *_OVERALL):
+        del stored["model_free"][unused]
     weights.FILE.write_text(json.dumps(stored, indent=1) + "\n", encoding="utf-8")
     weights.weights.cache_clear()
 
@@ -101,8 +106,9 @@ def _case(search: Search, target: int, learned: bool, random: np.random.Generato
     if match.learned:
         overall[:, 0], overall[:, 1] = match.learned.whole(everything), match.learned.traits(everything)[0]
         overall[:, 2] = text_evidence(search)(everything) if search.query.text else 0
-        overall[:, 3] = 0 if paint is None else paint_evidence(search, paint, everything)
-    rough = match.rough(everything) + overall[:, 2:] @ [match.mix.text, match.mix.paint]
+        overall[:, 3] = np.minimum(overall[:, 2], FITTING_TEXT)
+        overall[:, 4] = 0 if paint is None else paint_evidence(search, paint, everything)
+    rough = match.rough(everything) + overall[:, 2:] @ [getattr(match.mix, name) for name in _OVERALL[2:]]
     others = everything[np.argsort(-rough)]
     others = others[others != target]
     rows = np.r_[target, others[:_RIVALS], random.choice(others[_RIVALS:], _BYSTANDERS)]
@@ -120,8 +126,11 @@ def _best_mix(cases: Sequence[Case]) -> Mix:
             [each for _, each in parts], axis=0
         ) + 2 * _RIDGE * values
 
-    start = np.r_[0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5, 0, -1, 0, -1, -1]
-    values = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 30}).x
+    start = np.r_[np.full(len(_PLACED + _OVERALL), 0.5), 0, -1, 0, -1, -1]
+    # Class names alone would have a better fit to the words count against a picture. A fuller description must not.
+    bounds = [(0.15 if name == "text" else None, None) for name in _PLACED + _OVERALL]
+    bounds += [(None, None)] * len(_DEPARTURE_UNITS)
+    values = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": 30}).x
     named = dict(zip(_PLACED + _OVERALL, values.round(2).tolist(), strict=False))
     # With this offset, the odds of all pictures add up to about 1, under either mix.
     offset = -np.median([_loss(case, values)[2] for case in cases if not case.overall[:, 2:].any()])

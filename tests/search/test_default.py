@@ -250,7 +250,7 @@ def test_an_index_whose_model_is_gone_still_answers(learned, tmp_path, monkeypat
 
 
 @pytest.mark.parametrize(
-    "points", [[[5, 5], [5.2, 5]], [[0, 0], [10, 0]], [[-50, 5], [50, 5]], [[9.9, 9.7], [9.9, 10]]]
+    "points", [[[5, 5]], [[0, 0], [10, 0]], [[-50, 5], [50, 5]], [[9.9, 9.7], [9.9, 10]]]
 )
 @pytest.mark.parametrize("method", [Auto(), Auto(anywhere=True, blank="empty")], ids=str)
 def test_a_first_stroke_gets_finite_scores(either, points, method):

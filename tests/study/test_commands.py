@@ -144,7 +144,7 @@ def test_evaluate_reads_the_export_of_a_known_item_study(gallery, tmp_path, serv
     result = json.loads(
         run("evaluate", table, "--index", gallery.path, "--method", "outline", "--json").stdout
     )
-    assert result["ranks"] == [1, 1, 1]  # without the skip and the dot in the corner
+    assert (result["ranks"][:3], len(result["ranks"])) == ([1, 1, 1], 4)  # with the dot, but not the skip
 
     report = json.loads(run("study", "report", folder, "--json").stdout)
     assert (report["sketches"], sum(each["skipped"] for each in report["targets"])) == (4, 1)

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from sketchfind.arrays import Array
 from sketchfind.ink.sketch import SIDE, Sketch, centre_lines
+from sketchfind.ink.thinning import thin
 
 MAX_STROKES = 20_000
 MAX_POINTS = 500_000
@@ -62,8 +63,10 @@ class Drawing(BaseModel):
             else:
                 self._trace(layers.setdefault(stroke.tool, np.zeros((SIDE, SIDE), np.uint8)), stroke, (255,))
         used = {tool: layer for tool, layer in layers.items() if layer.any()}
+        pen = layers["pen"] > 127
+        lines = centre_lines(pen)
         return Sketch(
-            lines=centre_lines(layers["pen"] > 127),
+            lines=lines if lines.any() else thin(pen),  # a first tap is no dust, and the page searches on it
             aspect=self.width / self.height,
             empty=used["empty"] > 127 if "empty" in used else None,
             focus=used["focus"] > 127 if "focus" in used else None,

@@ -36,8 +36,10 @@ def auto_scores(search: Search, method: Auto) -> Array:
             raise ModelUnavailable(
                 "no picture has learned features yet (indexing adds them, unless with --no-model)"
             )
-        by_text = weights().learned.text * text_evidence(search)(rows) if query.text else 0
-        meaning[: len(rows)] = by_text + (_likeness(search.over(rows, keep=None)) if query.example else 0)
+        meaning[: len(rows)] = _likeness(search.over(rows, keep=None)) if query.example else 0
+        if query.text:
+            fit = text_evidence(search)(rows)
+            meaning[: len(rows)] += fit if query.parts() == ["text"] else weights().learned.worded(fit)
     except ModelUnavailable as error:
         return _without_model(search, method, error)
     if query.sketch:

@@ -16,6 +16,8 @@ SOFTNESS = 0.6
 """How softly the best placement is chosen."""
 SURE_OUTLINE = 4.0
 """The standard score past which outlines seldom agree by chance, and so count for more."""
+FITTING_TEXT = 4.5
+"""The standard score at which a picture simply fits the words, and a higher one says little more."""
 
 _TYPICAL_COUNTS_AS = 16  # sample pictures
 _LEAST_DEVIATION = 0.4  # of the typical one
@@ -34,12 +36,17 @@ class Mix:
     whole: float = 0
     concepts: float = 0
     text: float = 0
+    fitting_text: float = 0
     paint: float = 0
 
     def placed(self, outline: Array, cells: Array | None) -> Array:
         """The evidence that depends on where the sketch lies."""
         evidence = self.outline * outline + self.sure_outline * np.maximum(outline - SURE_OUTLINE, 0)
         return np.asarray(evidence if cells is None else evidence + self.cells * cells)
+
+    def worded(self, text: Array) -> Array:
+        """The evidence of words beside other evidence."""
+        return self.text * text + self.fitting_text * np.minimum(text, FITTING_TEXT)
 
     def prior(self, departures: Array) -> Array:
         """Of each placement, as a log."""

@@ -6,8 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sketchfind.errors import InputError
-from sketchfind.ink.drawing import Drawing
-from sketchfind.ink.read import read_sketch
 from sketchfind.reports.spreadsheets import write_csv
 from sketchfind.study.design import Kind
 from sketchfind.study.plates import passed
@@ -94,7 +92,7 @@ def _write_sketches(study: Study, folder: Path) -> Rows:
     for who in study.participants():
         for answer in study.answers(who.number, Attempt):
             attempt, drawing = answer.content, answer.content.drawing
-            if drawing and _is_readable(drawing):
+            if drawing:
                 name = f"sketches/{who.number:04d}-{answer.trial:03d}.json"
                 (folder / name).write_text(drawing.model_dump_json(), encoding="utf-8")
                 yield (
@@ -107,12 +105,3 @@ def _write_sketches(study: Study, folder: Path) -> Rows:
                         attempt.looks,
                     ),
                 )
-
-
-def _is_readable(drawing: Drawing) -> bool:
-    """A lone dot can read as a blank sketch, which would stop the evaluation of all the others."""
-    try:
-        read_sketch(drawing)
-    except InputError:
-        return False
-    return True
