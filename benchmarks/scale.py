@@ -38,6 +38,7 @@ def one_machine(data: Path, work: Path) -> None:
                 sum(library.info().columns.values()),
             )
         with serving(index) as server:
+            fresh = server.search_ms({"sketch": each.model_dump()} for each in drawings(data, "tune.csv", 41))
             auto, with_words, rare, arp_idm = (
                 server.search_ms({"sketch": each.model_dump()} | more for each in sketches)
                 for more in ({}, {"text": "a dog"}, {"filter": "rare"}, {"method": "arp-idm"})
@@ -53,6 +54,7 @@ def one_machine(data: Path, work: Path) -> None:
             f"{size:,}: auto through HTTP",
             f"{auto:.0f} ms; float32 flat scan {peer:.0f} ms; {peer / auto:.1f}x",
         )
+        report("  the 40 searches before, while pages were first mapped", f"{fresh:.0f} ms")
         report("  with words; with a filter for 1 in 100", f"{with_words:.0f} ms; {rare:.0f} ms")
         report("  arp-idm; mpeg7 with a prefilter", f"{arp_idm:.0f} ms; {mpeg7:.0f} ms")
         report(

@@ -104,7 +104,7 @@ def _case(search: Search, target: int, learned: bool, random: np.random.Generato
     # The hub term is left out: the bank holds tuning sketches, and so knows these very targets.
     overall = np.zeros((len(everything), len(_OVERALL)), np.float32)
     if match.learned:
-        overall[:, 0], overall[:, 1] = match.learned.whole(everything), match.learned.traits(everything)[0]
+        overall[:, 0], overall[:, 1] = match.learned.whole(everything), match.learned.traits(everything, 1, 0)
         overall[:, 2] = text_evidence(search)(everything) if search.query.text else 0
         overall[:, 3] = np.minimum(overall[:, 2], FITTING_TEXT)
         overall[:, 4] = 0 if paint is None else paint_evidence(search, paint, everything)

@@ -9,6 +9,7 @@ import numpy as np
 from sketchfind.arrays import Array
 from sketchfind.compiled import summing_kernel
 from sketchfind.cores import in_slices
+from sketchfind.machine import prefetch
 
 _THREAD_WORK = 3_000_000  # products, below which a second thread only costs time
 
@@ -41,6 +42,8 @@ def _products(records: Array, rows: Array, queries: Array, result: Array) -> Non
     for first in range(0, len(rows), 4):  # four rows share each load of a query
         second, third, fourth = min(first + 1, last), min(first + 2, last), min(first + 3, last)
         a, b, c, d = records[rows[first]], records[rows[second]], records[rows[third]], records[rows[fourth]]
+        for coming in range(first + 8, min(first + 12, last)):
+            prefetch(records[rows[coming]])
         for q in range(len(queries)):
             query = queries[q]
             sum_a = sum_b = sum_c = sum_d = number(0)

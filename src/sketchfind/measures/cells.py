@@ -4,16 +4,20 @@ A query value is rounded to an odd number from -7 to 7, which is a sum of three 
 Each of those bit planes meets a cell in one XOR and one bit count.
 """
 
+from collections.abc import Callable
+from functools import cache
+
 import numpy as np
 
 from sketchfind.arrays import Array
 from sketchfind.compiled import kernel
 from sketchfind.cores import in_slices
 from sketchfind.features.learned import CELL_BITS, CELLS, pack_signs
-from sketchfind.measures.bits import popcount
+from sketchfind.machine import popcount, prefetch
 
 _PLANES, _WORDS = 3, CELL_BITS // 64
 _STEP = 0.293  # of a vector's root mean square: the best uniform 8-level rounding of a Gaussian
+_AHEAD_WORDS = 512
 _THREAD_WORK = 2000  # vectors against a picture's cells, below which a second thread only costs time
 
 
@@ -26,11 +30,13 @@ def cell_scores(vectors: Array, records: Array, rows: Array) -> Array:
     weights = np.tile(np.rint(steps / unit).astype(np.int64), records.shape[1])
     flat = records.reshape(len(records), len(weights))
     in_slices(
-        lambda part: _summed(planes.reshape(_PLANES, -1), weights, flat, rows[part], scores[part]),
+        lambda part: _summed_for(len(weights))(
+            planes.reshape(_PLANES, -1), weights, flat, rows[part], unit, scores[part]
+        ),
         len(rows),
         at_least=_THREAD_WORK,
     )
-    return scores * np.float32(unit)
+    return scores
 
 
 def cell_similarities(vectors: Array, records: Array, rows: Array) -> tuple[Array, Array]:
@@ -60,16 +66,25 @@ def _bit_planes(vectors: Array) -> tuple[Array, Array]:
     return np.stack([pack_signs(levels & (1 << plane)) for plane in range(_PLANES)]), steps
 
 
-@kernel
-def _summed(planes: Array, weights: Array, records: Array, rows: Array, scores: Array) -> None:
-    ones, twos, fours, most = planes[0], planes[1], planes[2], 7 * 64 * weights.sum()
-    for index in range(len(rows)):
-        record, differing = records[rows[index]], np.int64(0)
-        for i in range(len(weights)):
-            count = popcount(record[i] ^ ones[i]) + np.uint64(2) * popcount(record[i] ^ twos[i])
-            count += np.uint64(4) * popcount(record[i] ^ fours[i])
-            differing += np.int64(np.uint32(weights[i])) * np.int64(np.uint32(count))
-        scores[index] = most - 2 * differing
+@cache
+def _summed_for(words: int) -> Callable[..., None]:
+    """The scan, with a record's length a constant so that none of it is left to a scalar loop."""
+
+    @kernel
+    def summed(
+        planes: Array, weights: Array, records: Array, rows: Array, unit: float, scores: Array
+    ) -> None:
+        ones, twos, fours, most = planes[0], planes[1], planes[2], 7 * 64 * weights.sum()
+        for index in range(len(rows)):
+            prefetch(records[rows[min(index + 1 + _AHEAD_WORDS // words, len(rows) - 1)]])
+            record, differing = records[np.uint64(rows[index])], np.int64(0)
+            for i in range(words):
+                count = popcount(record[i] ^ ones[i]) + np.uint64(2) * popcount(record[i] ^ twos[i])
+                count += np.uint64(4) * popcount(record[i] ^ fours[i])
+                differing += np.int64(np.uint32(weights[i])) * np.int64(np.uint32(count))
+            scores[index] = (most - 2 * differing) * unit
+
+    return summed
 
 
 @kernel

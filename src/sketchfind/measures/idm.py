@@ -16,7 +16,7 @@ import numpy as np
 from sketchfind.arrays import Array
 from sketchfind.compiled import kernel
 from sketchfind.cores import in_slices
-from sketchfind.measures.bits import aligned_bytes, popcount
+from sketchfind.machine import aligned_bytes, popcount
 
 MAX_CONTEXT = 3  # a strip must fit in a byte
 _LANES = 128

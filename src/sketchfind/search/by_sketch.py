@@ -5,7 +5,7 @@ shortlist of them is tried under every placement of the sketch.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial, reduce
 from typing import NamedTuple
 
@@ -35,7 +35,7 @@ class Cut(NamedTuple):
         return max(self.least, math.ceil(self.share * count))
 
 
-CANDIDATES, SHORTLIST = Cut(2048, 0.03), Cut(160, 0.002)
+CANDIDATES, SHORTLIST = Cut(2048, 0.02), Cut(160, 0.0018)
 _GOOD_CELL, _GOOD_OUTLINE = 0.25, 0.8  # the cosines that an explanation shows as a full match
 
 
@@ -49,7 +49,9 @@ class PoseMatch:
 
     def glimpse(self, rows: Array) -> Array:
         assert self.learned
-        return np.asarray(self._traits(rows) + self.mix.cells * self.learned.glimpse(rows))
+        scores = self.learned.glimpse(rows, self.mix.cells)
+        scores += self.learned.traits(rows, self.mix.concepts, self.mix.cells)
+        return scores
 
     def rough(self, rows: Array) -> Array:
         placements = self.lines.placements
@@ -72,12 +74,8 @@ class PoseMatch:
         """The part of the score that no placement changes."""
         if not self.learned:
             return self.mix.offset
-        return np.asarray(self.mix.offset + self._traits(rows) + self.mix.whole * self.learned.whole(rows))
-
-    def _traits(self, rows: Array) -> Array:
-        assert self.learned
-        concepts, hubness = self.learned.traits(rows)
-        return self.mix.concepts * concepts - self.mix.cells * hubness
+        traits = self.learned.traits(rows, self.mix.concepts, self.mix.cells)
+        return np.asarray(self.mix.offset + traits + self.learned.whole(rows, self.mix.whole))
 
 
 class SketchMatch:
@@ -91,7 +89,7 @@ class SketchMatch:
     def scores(self, others: Array | None = None) -> Array:
         """`others` are the scores of the query's other parts, one for each row, which the shortlist must heed."""
         rows = self._search.required(outline.FEATURE, colour.FEATURE)
-        return self._search.padded(self._scores(rows, 0.0 if others is None else others[: len(rows)]))
+        return self._search.padded(self._scores(rows, None if others is None else others[: len(rows)]))
 
     def explain(self) -> Explanation:
         if not self._has_lines:
@@ -114,29 +112,27 @@ class SketchMatch:
         inked = cv2.resize(lines.astype(np.float32), shape, interpolation=cv2.INTER_AREA) > 0
         return Explanation(lines, np.where(inked, match.clip(0, 1), np.nan))
 
-    def _scores(self, rows: Array, others: Array | float) -> Array:
-        given = [
-            np.broadcast_to(np.float32(others + self._areas(pose, rows)), len(rows)) for pose in self._poses
+    def _scores(self, rows: Array, others: Array | None) -> Array:
+        given = [_total(others, *self._areas(pose, rows)) for pose in self._poses]
+        if not self._has_lines or not len(rows):
+            return np.asarray(
+                np.max([np.zeros(len(rows)) if each is None else each for each in given], axis=0)
+            )
+        parts = [
+            self._cascade(rows[part], matches, [None if each is None else each[part] for each in given])
+            for part, matches in self._groups(rows)
         ]
-        if not (self._has_lines and len(rows)):
-            return np.asarray(np.max(given, axis=0))
-        groups = self._groups(rows)
-        return np.concatenate(
-            [self._cascade(rows[part], matches, [each[part] for each in given]) for part, matches in groups]
-        )
+        return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
-    def _cascade(self, rows: Array, matches: list[PoseMatch], given: list[Array]) -> Array:
+    def _cascade(self, rows: Array, matches: list[PoseMatch], given: list[Array | None]) -> Array:
         """`given` holds, for each pose, what the rest of the query adds to each row."""
 
         def stage(score: Callable[[PoseMatch, Array], Array], search: Search) -> Array:
-            places = slice(None) if search.rows is rows else np.searchsorted(rows, search.rows)
-            return reduce(
-                np.maximum,
-                (
-                    score(match, search.rows) + added[places]
-                    for match, added in zip(matches, given, strict=True)
-                ),
-            )
+            by_pose = [score(match, search.rows) for match in matches]
+            for scores, added in zip(by_pose, given, strict=True):
+                if added is not None:
+                    scores += added if search.rows is rows else added[np.searchsorted(rows, search.rows)]
+            return reduce(np.maximum, by_pose)
 
         def from_rough(search: Search) -> Array:
             return search.reranked(
@@ -173,9 +169,13 @@ class SketchMatch:
                 search.remarks.notes.append(f"{missing}, so they were matched by outline alone")
         return groups
 
-    def _areas(self, pose: Pose, rows: Array) -> Array | float:
-        """The evidence of painted areas, and of those that were empty."""
-        total = emptiness_evidence(self._search, pose, rows, blank_is_empty=self._method.blank == "empty")
+    def _areas(self, pose: Pose, rows: Array) -> Iterator[Array | None]:
+        """The evidence of areas that were empty, and of painted ones."""
+        yield emptiness_evidence(self._search, pose, rows, blank_is_empty=self._method.blank == "empty")
         if self._wants_model and pose.sketch.paint is not None:
-            return total + weights().learned.paint * paint_evidence(self._search, pose.sketch.paint, rows)
-        return total
+            yield weights().learned.paint * paint_evidence(self._search, pose.sketch.paint, rows)
+
+
+def _total(*terms: Array | None) -> Array | None:
+    present = [term for term in terms if term is not None]
+    return reduce(np.add, present) if present else None

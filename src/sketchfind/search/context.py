@@ -114,13 +114,17 @@ class Search:
         return best_places(scores, self.snapshot.keys, self.rows, count)
 
     def reranked(self, rough: Array, count: int, exact: Callable[["Search"], Array]) -> Array:
-        """A cascade: `exact` scores for the best `count` by `rough`, with the rest below them in their order."""
+        """A cascade: `exact` scores for the best `count` by `rough`, with the rest below them in their order.
+
+        It may overwrite `rough`.
+        """
         places = self.best(rough, count)
         if not len(places):
             return rough
         scores = exact(self.over(self.rows[places], keep=self.keep))
         lowest = scores.min(where=np.isfinite(scores), initial=0)
-        result: Array = np.add(rough, lowest - 1 - rough[places].min(), dtype=np.result_type(rough, scores))
+        result = rough.astype(np.result_type(rough, scores), copy=False)
+        result += lowest - 1 - result[places].min()
         result[places] = scores
         return result
 

@@ -79,10 +79,13 @@ class LearnedEvidence:
         """Rows x placements."""
         return self.standard(self.query.scores(self.records, rows))
 
-    def traits(self, rows: Array) -> tuple[Array, Array]:
-        """How likely each picture is to show the same thing, and how much of its cells' score any sketch gets."""
+    def traits(self, rows: Array, concepts_weight: float, cells_weight: float) -> Array:
+        """How likely each picture is to show the same thing, less what its cells would score for any sketch."""
         concepts, hubness = self._traits(rows).T
-        return self.concept_standard(concepts), (hubness - self._usual_hubness) * _HUB_SHARE
+        hubness -= self._usual_hubness
+        hubness *= -_HUB_SHARE * cells_weight
+        hubness += self.concept_standard(concepts, concepts_weight)
+        return np.asarray(hubness)
 
 
 def whole_cosines(search: Search, query: Array, length: int, rows: Array) -> Array:
@@ -101,14 +104,14 @@ def paint_evidence(search: Search, paint: Array, rows: Array) -> Array:
     return np.asarray((np.log(ratios) * patches.weights).sum(axis=1), np.float32)
 
 
-def emptiness_evidence(search: Search, pose: Pose, rows: Array, *, blank_is_empty: bool) -> Array | float:
+def emptiness_evidence(search: Search, pose: Pose, rows: Array, *, blank_is_empty: bool) -> Array | None:
     """How calm each picture is where the sketch says that nothing was."""
     empty = pose.sketch.empty
     if blank_is_empty:
         blank = cv2.dilate(pose.sketch.lines.view(np.uint8), np.ones((SIDE // 10,) * 2, np.uint8)) == 0
         empty = blank if empty is None else blank | empty
     if empty is None:
-        return 0.0
+        return None
     counted = empty * (np.float32(1) if pose.importance is None else pose.importance)
     areas = cv2.resize(counted, (colour.GRID, colour.GRID), interpolation=cv2.INTER_AREA)
     query = np.zeros(colour.FEATURE.shape, np.int16)

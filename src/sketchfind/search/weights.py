@@ -86,8 +86,11 @@ class Standard:
         blended = (own * self.raw_deviation**2 + (1 - own) * typical**2) ** 0.5
         self._deviation: float = max(blended, _LEAST_DEVIATION * typical)
 
-    def __call__(self, raw: Array) -> Array:
-        return (raw - self.mean) / self._deviation
+    def __call__(self, raw: Array, weight: float = 1.0) -> Array:
+        """In place: at a million pictures, fresh arrays would cost as much as the scan."""
+        raw -= self.mean
+        raw *= weight / self._deviation
+        return raw
 
 
 class Term:
@@ -96,5 +99,5 @@ class Term:
     def __init__(self, name: str, raw: Callable[[Array], Array], sample: Array) -> None:
         self._raw, self.standard = raw, Standard(name, raw(sample))
 
-    def __call__(self, rows: Array) -> Array:
-        return self.standard(self._raw(rows))
+    def __call__(self, rows: Array, weight: float = 1.0) -> Array:
+        return self.standard(self._raw(rows), weight)
