@@ -56,7 +56,7 @@ def awkward_inputs(data: Path, folder: Path) -> dict[str, list[Path]]:
         shutil.copy(data / f"wang/{100 * number + 1}.jpg", folder / f"photo{number}")
         for kind in ("scribble", "sketch", "scan", "panorama", "photo"):
             made.setdefault(kind, []).append(folder / f"{kind}{number}")
-    return made
+    return made | {"twenty": sorted((data / "known-item/sketches").glob("memory-09[01]?.png"))}
 
 
 def searches(inputs: dict[str, list[Path]]) -> Iterator[tuple[str, list[dict[str, Any]]]]:
@@ -125,7 +125,7 @@ def library_cells(index: Path, inputs: dict[str, list[Path]], folder: Path) -> I
         write_csv(
             table := folder / "queries.csv",
             ["sketch", "photo"],
-            [(str(path), str(hit.path)) for path in inputs["sketch"]] * 5,
+            [(str(path), str(hit.path)) for path in inputs["twenty"]],
         )
         yield (
             "evaluate, 20 sketches",

@@ -1,16 +1,19 @@
 """`outline`, and `auto` with and without the model."""
 
+from contextlib import suppress
 from threading import Event
 
 import numpy as np
 import pytest
 import scenes
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from PIL import Image, ImageOps
 from scenes import seeds_of
 from skimage import data as samples
 
 from benchmarks.sheet_photos import photograph
-from sketchfind import Auto, InputError, Library, Outline
+from sketchfind import Arp, ArpIdm, Auto, InputError, Library, Outline
 from sketchfind.indexing import run
 from sketchfind.ink.drawing import Drawing, Stroke
 from sketchfind.model.network import Network
@@ -268,3 +271,33 @@ def test_the_cascade_keeps_the_best_and_never_cuts_before_the_filter(learned, mo
     assert [
         hit.id for hit in learned.search(scenes.drawing(5), filter=f"name:{everything[-1].path.stem}")
     ] == [everything[-1].id]
+
+
+POINTS = st.lists(
+    st.lists(st.floats(-5, 15) | st.sampled_from([0, 10, 1e9]), min_size=2, max_size=2),
+    min_size=1,
+    max_size=4,
+)
+TOOLS = st.sampled_from(["pen", "pen", "eraser", "empty", "focus", "paint"])
+STROKES = st.builds(Stroke, points=POINTS, tool=TOOLS, width=st.sampled_from([0.001, 1, 1e6]))
+FLAGS = st.booleans()
+BLANKS = st.sampled_from(["empty", "unknown"])
+METHODS = st.one_of(
+    st.builds(Auto, anywhere=FLAGS, turned=FLAGS, blank=BLANKS),
+    st.builds(Arp, translation=FLAGS, scale=FLAGS, rotation=FLAGS, blank=BLANKS),
+    st.builds(ArpIdm, proportional=FLAGS, context=st.integers(0, 3), blank=BLANKS),
+)
+
+
+@settings(max_examples=250)
+@given(st.lists(STROKES, min_size=1, max_size=4), st.sampled_from([10, 0.5, 900]), METHODS)
+@pytest.mark.filterwarnings("error")
+def test_any_drawing_gives_finite_scores_and_an_explanation_or_a_plain_error(
+    gallery, strokes, height, method
+):
+    drawing = Drawing(width=10, height=height, strokes=strokes)
+    with suppress(InputError):
+        hits = gallery.search(drawing, method=method)
+        assert len(hits) == 20
+        assert np.isfinite([hit.score for hit in hits]).all()
+        assert gallery.explain(hits[0].id, drawing, method=method).lines.shape == (400, 400)

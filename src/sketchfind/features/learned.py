@@ -39,10 +39,10 @@ class LearnedFeatures(NamedTuple):
     """Its lengths, how much the picture attracts any sketch at all, and the things it most likely shows."""
 
     @staticmethod
-    @lru_cache(1)  # so that they share one run of the model; more would keep closed libraries' models
-    def of(network: Network) -> "LearnedFeatures":
+    @lru_cache(2)  # so that the features share one run of the model; more would keep closed libraries' models
+    def of(network: Network, *, for_query: bool = False) -> "LearnedFeatures":
         def records(pixels: Array) -> tuple[Array, ...]:
-            return learned_records(network.see(model_input(pixels)))
+            return learned_records((network.see_query if for_query else network.see)(model_input(pixels)))
 
         def record(place: int, inputs: Inputs) -> Array:
             return inputs.shared(records)[place]

@@ -9,8 +9,8 @@ from typing import Any
 from sketchfind.errors import ModelUnavailable
 from sketchfind.model.shapes import REPOSITORY, WEIGHTS_SHA256
 
-WEIGHTS, TOKENIZER = "model.safetensors", "tokenizer.json"
-SIZES = {TOKENIZER: 34_363_039, WEIGHTS: 1_500_800_904}
+WEIGHTS, TOKENIZER = "model.safetensors", "tokenizer.model"
+SIZES = {TOKENIZER: 4_241_003, WEIGHTS: 1_500_800_904}
 _REVISION = "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
 _log = logging.getLogger(__name__)
 

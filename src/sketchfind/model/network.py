@@ -43,7 +43,7 @@ class Network:
         self._fetch_on_use = fetch_on_use or bool(published)  # else a search could start a download
         self._loaded: dict[object, Any] = {}
         self._loading = threading.RLock()
-        self._recent = lru_cache(8)(self._see_bytes)
+        self._recent = lru_cache(16)(self._see_bytes)
         self.read = lru_cache(256)(self._read)
         """The unit vector of a text. It is kept, since the words stay the same from stroke to stroke."""
 
@@ -91,16 +91,16 @@ class Network:
             "vocabulary", lambda: np.load(self._folder() / "vocabulary.npy", mmap_mode="r")
         )
         # The model was trained on lower case, and reads its result from the last of the padded places.
-        tokens = self._once("tokenizer", self._tokenizer).encode(text.lower(), encode_special_tokens=True).ids
+        tokenizer = self._once("tokenizer", self._tokenizer)
+        tokens = [*tokenizer.encode(text.lower())[: TEXT_TOKENS - 1], tokenizer.eos_id()]
+        tokens += [tokenizer.pad_id()] * (TEXT_TOKENS - len(tokens))
         (whole,) = session.run(["whole"], {"embedded": vocabulary[tokens].astype(np.float32)[None]})
         return np.asarray(whole[0] / np.linalg.norm(whole))
 
     def _tokenizer(self) -> Any:
-        from tokenizers import Tokenizer, Truncation
+        from sentencepiece import SentencePieceProcessor
 
-        tokenizer = Tokenizer.from_file(self._folder() / download.TOKENIZER)  # it pads to TEXT_TOKENS
-        tokenizer.truncation = Truncation(TEXT_TOKENS)
-        return tokenizer.compile()
+        return SentencePieceProcessor(model_proto=(self._folder() / download.TOKENIZER).read_bytes())
 
     def _positions(self, grid: int) -> Array:
         def resized() -> Array:

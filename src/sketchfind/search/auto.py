@@ -60,7 +60,7 @@ def text_evidence(search: Search) -> Term:
 
 
 def example_evidence(search: Search) -> Term:
-    feature = LearnedFeatures.of(search.network).whole
+    feature = LearnedFeatures.of(search.network, for_query=True).whole
     queries = [picture_query(record) for record in search.example_records(feature)]
 
     def best_cosines(rows: Array) -> Array:
@@ -71,7 +71,8 @@ def example_evidence(search: Search) -> Term:
 
 def _likeness(search: Search) -> Array:
     """The example's evidence, raised for copies: a crop or a poor JPEG changes the whole vector more than its cells."""
-    scores, feature = example_evidence(search)(search.rows), LearnedFeatures.of(search.network).cells
+    scores = example_evidence(search)(search.rows)
+    feature = LearnedFeatures.of(search.network, for_query=True).cells
     places, column = search.best(scores, _COPY_CANDIDATES), search.snapshot.column(feature)
     matched = [
         correspondence(record, column, search.rows[places]) for record in search.example_records(feature)

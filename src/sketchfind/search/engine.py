@@ -3,6 +3,7 @@
 import os
 import sqlite3
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -123,7 +124,8 @@ class Engine:
             scores = scores if scores.dtype.kind == "f" else scores.astype(float)
         else:
             assert condition
-            scores = matching.relevance(self.connection, condition, len(self.snapshot.keys))[rows]
+            relevance = partial(matching.relevance, self.connection, condition, len(self.snapshot.keys))
+            scores = self.snapshot.derived(("relevance", condition), relevance)[rows]
         if capped:
             _cap_clips(scores, np.flatnonzero(np.isin(rows, frames)), self.snapshot.keys[rows], per_clip)
         return Ranking(search, scores)

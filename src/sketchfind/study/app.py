@@ -7,7 +7,6 @@ from typing import Annotated
 from fastapi import APIRouter, FastAPI, Header, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
-from fastapi.staticfiles import StaticFiles
 
 from sketchfind.errors import NotFound, SketchfindError
 from sketchfind.library import Library
@@ -44,7 +43,7 @@ def create_app(study: Study, *, access: Access | None = None, library: Library |
         app.include_router(_preference_routes(study, course))
     else:
         app.include_router(_known_item_routes(study, course, library))
-    app.mount("/", StaticFiles(directory=PAGE, html=True))
+    app.frontend("/", directory=PAGE, fallback=None)
     return app
 
 

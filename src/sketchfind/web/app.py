@@ -7,7 +7,6 @@ from importlib.metadata import version
 from pathlib import Path
 
 from fastapi import APIRouter, FastAPI, Response
-from fastapi.staticfiles import StaticFiles
 
 from sketchfind.errors import NotFound
 from sketchfind.ink.sheet import write_sheet
@@ -56,7 +55,7 @@ def create_app(
             prefix="/api",
             responses={"4XX": {"model": schema.Problem}, 503: {"model": schema.Problem}},
         )
-    app.mount("/", StaticFiles(directory=PAGE, html=True))
+    app.frontend("/", directory=PAGE, fallback=None)
     return app
 
 
