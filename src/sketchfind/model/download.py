@@ -36,7 +36,7 @@ def published_folder(named: Path | None, step: Step) -> Path:
 
 
 def _download(step: Step) -> Path:
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
     from tqdm import tqdm
 
     finished = 0
@@ -56,6 +56,9 @@ def _download(step: Step) -> Path:
 
     for name, size in SIZES.items():
         try:
+            if not try_to_load_from_cache(REPOSITORY, name, revision=_REVISION):
+                # With no network this fails at once, where the download would retry for half a minute.
+                get_hf_file_metadata(hf_hub_url(REPOSITORY, name, revision=_REVISION), timeout=10)
             path = hf_hub_download(REPOSITORY, name, revision=_REVISION, tqdm_class=Relay)
         except Exception as error:  # the hub's client passes on those of three HTTP stacks
             reason = str(error).partition("\n")[0].partition(". ")[0] or type(error).__name__
