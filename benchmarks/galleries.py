@@ -12,13 +12,8 @@ from sketchfind.store import lookup
 from sketchfind.store.columns import KEYS, PART_BITS
 
 _REAL_THUMBNAILS = 30_000
-_FLOAT_COLUMNS = (
-    "traits",
-    "dc",
-    "eh",
-    "sc",
-    "picturefinder",
-)  # where a flipped bit could make a record invalid
+# A flipped bit could make these records invalid.
+_WITHOUT_NOISE = ("traits", "dc", "eh", "sc", "picturefinder")
 
 
 def known_item(data: Path, work: Path) -> Path:
@@ -53,7 +48,7 @@ def _repeat_columns(catalogue: sqlite3.Connection, folder: Path, real: int, size
     random = np.random.default_rng(0)
     for name, file in catalogue.execute("SELECT name, file FROM feature_column").fetchall():
         records = np.fromfile(folder / file, np.uint8).reshape(real, -1)
-        noise = (random.integers(0, 8, records.shape, np.uint8) == 0) & (name not in _FLOAT_COLUMNS)
+        noise = (random.integers(0, 8, records.shape, np.uint8) == 0) & (name not in _WITHOUT_NOISE)
         with (folder / file).open("ab") as stream:
             for start in range(real, size, real):
                 keys = random.integers(0, 2 ** (64 - PART_BITS), real, np.uint64) << np.uint64(PART_BITS)

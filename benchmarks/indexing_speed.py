@@ -89,8 +89,8 @@ def learned(data: Path, work: Path) -> None:
 
 def rescan(_data: Path, work: Path) -> None:
     """On tiny distinct pictures, 500 a folder."""
-    peak = "import resource, sys; from sketchfind import Library; Library(sys.argv[1]).add(sys.argv[2], model=False)"
-    peak += "; print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
+    peak = "import sys; from sketchfind import Library; Library(sys.argv[1]).add(sys.argv[2], model=False)"
+    peak += "; print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
     for count in 10_000, 100_000:
         folder, index = work / f"tiny-{count}", work / f"tiny-{count}.index"
         if not folder.exists():

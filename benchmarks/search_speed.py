@@ -39,9 +39,8 @@ def idm(data: Path, work: Path) -> None:
                 warp,
                 context,
             )
-            plain = 50 * median_ms(
-                lambda arguments: plain_idm(*arguments), [padded] * 3
-            )  # timed on a fiftieth
+            # Timed on a fiftieth of the pictures.
+            plain = 50 * median_ms(lambda arguments: plain_idm(*arguments), [padded] * 3)
             report(
                 f"IDM warp {warp}, context {context}, every pixel, one β",
                 f"{ours:.1f} ms; plain loop {plain / 1000:.1f} s; {plain / ours:,.0f}x",

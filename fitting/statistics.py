@@ -14,10 +14,8 @@ from sketchfind.model.network import Network, Seen
 from sketchfind.model.shapes import WIDTH
 
 BANK_SIZE = 400
-_CELL_WHITENING, _CELL_FLOOR = (
-    0.35,
-    0.1,
-)  # the power of the variances, and a share of their mean added to each
+# The power of the variances, and a share of their mean that is added to each.
+_CELL_WHITENING, _CELL_FLOOR = 0.35, 0.1
 _WHOLE_WHITENING, _WHOLE_FLOOR = 0.3, 1.0
 _QUANTISER_ROUNDS = 30
 

@@ -110,28 +110,26 @@ class Library:
         from sketchfind.indexing.watching import Watcher
         from sketchfind.search import needs
 
-        with closing(Watcher(self.path, stop)) as watcher:
-            while not stop.is_set():
-                watcher.wake.clear()
-                watcher.follow([root.path for root in self.info().roots])
-                scan_seconds = 0.0
+        with closing(Watcher(self.path)) as watcher:
+            while not stop.wait(0.1):
+                if not watcher.is_due():
+                    continue
+                watcher.before_scan([root.path for root in self.info().roots])
                 with suppress(IndexBusy):  # the other writer is doing this work, or will be done by next time
                     started, report = time.monotonic(), self.add(model=False, progress=progress, stop=stop)
-                    scan_seconds = 0 if report.added or report.updated else time.monotonic() - started
+                    watcher.after_scan(0 if report.added or report.updated else time.monotonic() - started)
                     if model and not stop.is_set():
                         # This pass may take hours, so it gives way to new files.
                         with self._run(progress, stop) as run, suppress(Stopped):
-                            run.learn(self._network, needs.learned(self._network), give_way=watcher.wake)
+                            run.learn(self._network, needs.learned(self._network), give_way=watcher.is_due)
                         report.warnings += run.report.warnings
                     finished(report)
-                watcher.wait(scan_seconds)
 
     def add_root(self, *paths: AnyPath, exclude: Sequence[str] | None = None) -> None:
         """Make these folders part of the library without reading them yet. The next `add` or `watch` does."""
         roots = self._checked_roots(paths)
-        if (
-            exclude is not None or not set(roots) <= self._known_roots()
-        ):  # else another writer need not matter
+        # With nothing to change there is no need to write, so another writer is not in the way.
+        if exclude is not None or not set(roots) <= self._known_roots():
             with self._run(create=True) as run:
                 run.add_roots(roots, exclude)
 

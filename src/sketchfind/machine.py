@@ -26,9 +26,8 @@ def _prefetch(_typing_context: Any, address: Any) -> Any:
         pointer, number = ir.IntType(8).as_pointer(), ir.IntType(32)
         kind = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(
-            function, [builder.inttoptr(values[0], pointer), number(0), number(3), number(1)]
-        )  # read data
+        for_reading, into_every_cache, as_data = number(0), number(3), number(1)
+        builder.call(function, [builder.inttoptr(values[0], pointer), for_reading, into_every_cache, as_data])
 
     return types.void(address), generate
 

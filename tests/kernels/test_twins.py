@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.lib.stride_tricks import sliding_window_view
@@ -124,3 +125,11 @@ def test_the_kernels_need_no_avx512(tmp_path):
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", __file__, "-k", "not avx512"]
     result = subprocess.run(command, env=os.environ | generic, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout
+
+
+@pytest.mark.parametrize("best_every", [1, 61], ids=["a fair sample", "a misleading one"])
+def test_ranking_of_many(best_every):
+    random = np.random.default_rng(0)
+    scores, keys = random.normal(size=200_000).round(2).astype("f"), random.permutation(200_000).astype("u8")
+    scores[::best_every] += 9
+    assert (best_first(scores, keys, np.arange(len(keys)), 900) == np.lexsort((keys, -scores))[:900]).all()

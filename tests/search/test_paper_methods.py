@@ -116,7 +116,8 @@ def test_the_best_beta_of_a_range_counts(gallery, method):
 
 @pytest.mark.parametrize("method", [Idm(), Idm(warp=1, context=1, blank="empty", beta=10)], ids=str)
 def test_early_termination_keeps_the_top_exact(gallery, monkeypatch, method):
-    monkeypatch.setattr(idm, "_WORTH_STOPPING_EARLY", 0)
+    monkeypatch.setattr(idm, "_EARLY_FROM_WARP", 0)
+    monkeypatch.setattr(idm, "_EARLY_FROM_MAPS", 0)
     for seed in range(100, 110):
         assert (
             gallery.search(scenes.drawing(seed), method=method, limit=3)

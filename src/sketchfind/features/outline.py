@@ -77,9 +77,8 @@ def segments(lines: Array, importance: Array | None) -> Segments:
     ink = cv2.resize(lines.view(np.uint8) * np.uint8(255), (200, 200), interpolation=cv2.INTER_AREA)
     y, x = np.divmod(np.flatnonzero(ink), len(ink))
     cosine, sine = (cv2.GaussianBlur(part, (9, 9), 1.6)[y, x] for part in _tensor(ink, 1.0))
-    length = ink[y, x] * (
-        1 if importance is None else importance[2 * y, 2 * x] ** 2
-    )  # squared, for the root to come
+    # Squared, for the root to come.
+    length = ink[y, x] * (1 if importance is None else importance[2 * y, 2 * x] ** 2)
     return Segments(
         (x + 0.5) / len(ink), (y + 0.5) / len(ink), np.arctan2(sine, cosine) / 2, length.astype(np.float64)
     )

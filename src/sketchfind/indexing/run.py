@@ -1,11 +1,10 @@
 """One indexing run: survey, read, compute, tidy, and then the slow learned pass."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from threading import Event
 
 from sketchfind.errors import ModelUnavailable
 from sketchfind.features.feature import Feature
@@ -64,12 +63,14 @@ class Run:
     def import_tags(self, table: Path, rows: Sequence[Row]) -> None:
         self.report.warnings += import_tags(self.connection, self._files, table, rows)
 
-    def learn(self, network: Network, features: Sequence[Feature], give_way: Event | None = None) -> None:
+    def learn(
+        self, network: Network, features: Sequence[Feature], give_way: Callable[[], bool] = lambda: False
+    ) -> None:
         """The second pass. Without the model it only leaves a warning, and a later run catches up."""
 
         def step(done: int, total: int) -> None:
             self._monitor.step("learning", done, total)
-            if done and give_way and give_way.is_set():
+            if done and give_way():
                 raise Stopped
 
         if not self._filler.missing(features):

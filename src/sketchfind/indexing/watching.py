@@ -1,6 +1,7 @@
-"""Waits until the roots are worth another look."""
+"""Says when the roots are worth another look."""
 
 import threading
+import time
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
@@ -15,35 +16,35 @@ _POLL_SHARE = 0.05  # of the time, at most, goes into those scans
 
 
 class Watcher:
-    """Sets `wake` when the system reports a change below a root, or when `stop` is set."""
-
-    def __init__(self, index: Path, stop: threading.Event) -> None:
-        self.wake = threading.Event()
-        self._index, self._stop = index, stop
+    def __init__(self, index: Path) -> None:
+        self._index = index
+        self._changed, self._retired = threading.Event(), threading.Event()
         self._roots: set[Path] = set()
-        self._retired = threading.Event()
         self._thread: threading.Thread | None = None
+        self._next_poll = 0.0
 
-    def follow(self, roots: Collection[Path]) -> None:
-        """Watch those of the roots that are there now."""
+    def before_scan(self, roots: Collection[Path]) -> None:
+        """Listen for changes from now on, in those of the roots that are there."""
+        self._changed.clear()
+        self.after_scan(0)
         present = {root for root in roots if root.is_dir()}
-        if present != self._roots or not self._thread:
+        if present != self._roots:
             self.close()
             self._roots, self._retired = present, threading.Event()
             self._thread = threading.Thread(target=self._listen, name="watch", daemon=True)
             self._thread.start()
 
-    def wait(self, scan_seconds: float) -> None:
-        self.wake.wait(max(POLL_SECONDS, scan_seconds / _POLL_SHARE))
+    def after_scan(self, seconds: float) -> None:
+        """`seconds` is how long a scan that found nothing took."""
+        self._next_poll = time.monotonic() + max(POLL_SECONDS, seconds / _POLL_SHARE)
+
+    def is_due(self) -> bool:
+        return self._changed.is_set() or time.monotonic() >= self._next_poll
 
     def close(self) -> None:
         self._retired.set()
         if self._thread:
             self._thread.join()
-
-    def is_set(self) -> bool:
-        """Whether to stop listening. With this, `watchfiles` takes the watcher for an event."""
-        return self._stop.is_set() or self._retired.is_set()
 
     def _listen(self) -> None:
         # A tree past the system's limit of watches, or with names that are not UTF-8, is left to polling.
@@ -52,15 +53,11 @@ class Watcher:
                 *self._roots,
                 watch_filter=self._matters,
                 step=200,
-                stop_event=self,
+                stop_event=self._retired,
                 force_polling=False,
                 ignore_permission_denied=True,
             ):
-                self.wake.set()
-        while not self.is_set():
-            self._retired.wait(0.2)
-        if self._stop.is_set():
-            self.wake.set()
+                self._changed.set()
 
     def _matters(self, _change: watchfiles.Change, path: str) -> bool:
         return not (Path(path).is_relative_to(self._index) or is_junk(Path(path).name))

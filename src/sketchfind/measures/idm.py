@@ -21,7 +21,8 @@ from sketchfind.machine import aligned_bytes, popcount
 MAX_CONTEXT = 3  # a strip must fit in a byte
 _LANES = 128
 _FIRST_SHARE = 0.6  # of the weight is summed for every map before any is given up
-_WORTH_STOPPING_EARLY = 2_000_000  # maps times displacements; a second pass costs more than it saves below
+# A second pass cuts the strips again, which pays only for a wide warp over many maps.
+_EARLY_FROM_WARP, _EARLY_FROM_MAPS = 4, 20_000
 
 
 class IdmQuery(NamedTuple):
@@ -50,8 +51,8 @@ class IdmQuery(NamedTuple):
 
         With `keep`, only that many least are sure to be exact; the others may be lower bounds beyond those.
         """
-        work = numbers.size * (2 * self.warp + 1) ** 2
-        if keep is None or 20 * keep > len(numbers) or work < _WORTH_STOPPING_EARLY:
+        pays = self.warp >= _EARLY_FROM_WARP and numbers.size >= _EARLY_FROM_MAPS
+        if keep is None or 20 * keep > len(numbers) or not pays:
             return np.asarray(self.distances(maps, numbers).min(axis=1))
         # The heaviest rows of the sketch tell the most for their time.
         row_weights = self.weights.sum(axis=1)

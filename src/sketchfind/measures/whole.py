@@ -43,7 +43,7 @@ def trait_scores(shares: Array, traits: Array, rows: Array) -> Array:
 @kernel
 def _read_traits(shares: Array, traits: Array, rows: Array, chances: Array, hubness: Array) -> None:
     for index in range(len(rows)):
-        record, chance = traits[rows[index]], np.float32(_CHANCE_AGREEMENT)
+        row, chance = np.uint64(rows[index]), np.float32(_CHANCE_AGREEMENT)
         for place in range(_FIRST_CONCEPT, _FIRST_CONCEPT + CONCEPTS_KEPT):
-            chance += shares[np.uint32(record[place])] * record[place + CONCEPTS_KEPT]
-        chances[index], hubness[index] = chance, record[HUBNESS]
+            chance += shares[np.uint32(np.int32(traits[row, place]))] * traits[row, place + CONCEPTS_KEPT]
+        chances[index], hubness[index] = chance, traits[row, HUBNESS]

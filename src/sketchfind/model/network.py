@@ -118,9 +118,8 @@ class Network:
             runtime = _runtime()
             options = runtime.SessionOptions()
             options.intra_op_num_threads, options.log_severity_level = threads, 3
-            options.add_session_config_entry(
-                "session.force_spinning_stop", "1"
-            )  # the scan needs the cores next
+            # The scan that follows needs the cores.
+            options.add_session_config_entry("session.force_spinning_stop", "1")
             options.add_session_config_entry("session.x64quantprecision", str(int(self._int8_saturates())))
             providers = [*([] if self._is_int8() else _gpus()), "CPUExecutionProvider"]
             return runtime.InferenceSession(self._folder() / f"{tower}.onnx", options, providers)

@@ -24,9 +24,8 @@ Weights = Callable[[str], Array]
 def rotation() -> Array:
     """An orthogonal, symmetric matrix that keeps a vector's mean, and so commutes with layer norm."""
     prime = WIDTH + 1
-    signs = np.where(
-        np.isin(np.arange(WIDTH), np.arange(prime) ** 2 % prime), 1, -1
-    )  # patternless, yet fixed
+    squares = np.arange(prime) ** 2 % prime  # they have no pattern, yet are the same everywhere
+    signs = np.where(np.isin(np.arange(WIDTH), squares), 1, -1)
     cosines = dct(np.eye(WIDTH), norm="ortho")
     return np.asarray(cosines * signs @ cosines.T, np.float32)
 

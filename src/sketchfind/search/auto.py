@@ -17,10 +17,8 @@ from sketchfind.search.methods import Auto
 from sketchfind.search.weights import Term, weights
 
 _COPY_CANDIDATES = 100
-_COPY_FLOOR, _COPY_WEIGHT = (
-    0.25,
-    30,
-)  # the cells of unrelated pictures seldom correspond better than the floor
+_COPY_FLOOR = 0.25  # the cells of unrelated pictures seldom correspond better
+_COPY_WEIGHT = 30
 
 
 def auto_scores(search: Search, method: Auto) -> Array:

@@ -43,7 +43,7 @@ class PoseMatch:
     """One pose of the sketch, against pictures that all have the learned features, or against any without them."""
 
     def __init__(self, search: Search, method: Outline, lines: LineEvidence, *, learned: bool) -> None:
-        self._search, self._method, self.lines = search, method, lines
+        self._method, self.lines = method, lines
         self.learned = LearnedEvidence(search, lines) if learned else None
         self.mix: Mix = weights().learned if learned else weights().model_free
 
@@ -100,10 +100,8 @@ class SketchMatch:
         chosen = int(best.by_placement(rows).argmax())
         origin, corner = best.lines.placements.moved(np.array([[0, 0], [1, 1]]))[chosen]
         matrix = np.c_[np.diag(corner - origin), origin * SIDE]
-        lines = (
-            cv2.warpAffine(best.lines.pose.sketch.lines.view(np.uint8) * np.uint8(255), matrix, (SIDE, SIDE))
-            > 50
-        )
+        drawn = best.lines.pose.sketch.lines * np.uint8(255)
+        lines = cv2.warpAffine(drawn, matrix, (SIDE, SIDE)) > 50
         shape = outline.GRID, outline.GRID
         match = best.lines.query.by_area(best.lines.records[rows[0]], chosen) / _GOOD_OUTLINE
         if best.learned:

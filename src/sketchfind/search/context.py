@@ -134,12 +134,10 @@ class Search:
 
         def choose() -> Array:
             rows = self.snapshot.rows[: np.searchsorted(self.snapshot.rows, filled)]
-            lots = scrambled(self.snapshot.keys[rows])
-            chosen = (
-                np.argpartition(lots, _SAMPLE_SIZE)[:_SAMPLE_SIZE]
-                if len(rows) > _SAMPLE_SIZE
-                else slice(None)
+            if len(rows) <= _SAMPLE_SIZE:
+                return rows
+            return np.sort(
+                rows[np.argpartition(scrambled(self.snapshot.keys[rows]), _SAMPLE_SIZE)[:_SAMPLE_SIZE]]
             )
-            return np.sort(rows[chosen])
 
         return self.snapshot.derived(("sample", filled), choose)

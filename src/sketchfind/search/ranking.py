@@ -4,17 +4,33 @@ import numpy as np
 
 from sketchfind.arrays import Array
 
+_WORTH_SAMPLING, _STRIDE = 100_000, 61
+
 
 def best_places(scores: Array, keys: Array, rows: Array, count: int | None) -> Array:
     """The places in `scores` of the best `count` (None: all), ascending. Minus infinity is left out."""
-    floor = np.finfo(scores.dtype).min
-    if count is not None and count < len(scores):
-        floor = max(floor, np.partition(scores, -count)[-count])
-    places = np.flatnonzero(scores >= floor)
-    if count is None or len(places) <= count:
+    lowest = np.finfo(scores.dtype).min
+    if count is None or count >= len(scores):
+        return np.flatnonzero(scores >= lowest)
+    places = np.flatnonzero(scores >= max(lowest, _score_that_enough_reach(scores, count)))
+    if len(places) <= count:
+        return places
+    floor = np.partition(scores[places], -count)[-count]
+    places = places[scores[places] >= floor]
+    if len(places) == count:
         return places
     tied = np.flatnonzero(scores[places] == floor)
     return np.delete(places, tied[np.argsort(keys[rows[places[tied]]], kind="stable")[count - len(places) :]])
+
+
+def _score_that_enough_reach(scores: Array, count: int) -> float:
+    """One that `count` or somewhat more do. Of many scores, a sample nearly always gives one."""
+    sample, taken = scores[::_STRIDE], int(1.2 * count / _STRIDE) + 30
+    if len(scores) > _WORTH_SAMPLING and taken < len(sample):
+        guess = np.partition(sample, -taken)[-taken]
+        if np.count_nonzero(scores >= guess) >= count:
+            return float(guess)
+    return float(np.partition(scores, -count)[-count])
 
 
 def best_first(scores: Array, keys: Array, rows: Array, count: int | None) -> Array:

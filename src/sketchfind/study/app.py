@@ -32,9 +32,8 @@ def create_app(study: Study, *, access: Access | None = None, library: Library |
 
     @app.exception_handler(StudyUnavailable)
     async def hide_the_reason(_request: Request, error: StudyUnavailable) -> JSONResponse:
-        logging.getLogger(__name__).error(
-            "error: %s", error
-        )  # it names folders, so only the researcher sees it
+        # It names folders, so only the researcher sees it.
+        logging.getLogger(__name__).error("error: %s", error)
         return JSONResponse({"detail": "the study is not available just now"}, 503)
 
     course = _Course(study)
