@@ -12,7 +12,7 @@ def best_places(scores: Array, keys: Array, rows: Array, count: int | None) -> A
     lowest = np.finfo(scores.dtype).min
     if count is None or count >= len(scores):
         return np.flatnonzero(scores >= lowest)
-    places = np.flatnonzero(scores >= max(lowest, _score_that_enough_reach(scores, count)))
+    places: Array = np.flatnonzero(scores >= max(lowest, _score_that_enough_reach(scores, count)))
     if len(places) <= count:
         return places
     floor = np.partition(scores[places], -count)[-count]
