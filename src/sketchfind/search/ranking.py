@@ -12,15 +12,14 @@ def best_places(scores: Array, keys: Array, rows: Array, count: int | None) -> A
     lowest = np.finfo(scores.dtype).min
     if count is None or count >= len(scores):
         return np.flatnonzero(scores >= lowest)
-    places: Array = np.flatnonzero(scores >= max(lowest, _score_that_enough_reach(scores, count)))
+    places = np.flatnonzero(scores >= max(lowest, _score_that_enough_reach(scores, count)))
     if len(places) <= count:
         return places
     floor = np.partition(scores[places], -count)[-count]
     places = places[scores[places] >= floor]
-    if len(places) == count:
-        return places
     tied = np.flatnonzero(scores[places] == floor)
-    return np.delete(places, tied[np.argsort(keys[rows[places[tied]]], kind="stable")[count - len(places) :]])
+    in_order = tied[np.argsort(keys[rows[places[tied]]], kind="stable")]
+    return np.delete(places, in_order[len(tied) - (len(places) - count) :])
 
 
 def _score_that_enough_reach(scores: Array, count: int) -> float:
