@@ -223,7 +223,7 @@ def copies(data: Path, work: Path) -> None:
 
 
 def video(data: Path, work: Path) -> None:
-    """Every sixth frame that is no key frame, among the clips' key frames and the 1,000 Wang photos."""
+    """Every sixth frame and those two from a key frame (some shots are short), among the 1,000 Wang photos."""
     shutil.rmtree(work / "video.index", ignore_errors=True)
     with Library(work / "wang.index") as library:
         library.add(data / "wang")
@@ -240,7 +240,8 @@ def video(data: Path, work: Path) -> None:
             reached, right, tried = set(), 0, 0
             with av.open(clip) as container:
                 for number, frame in enumerate(container.decode(video=0)):
-                    if number % 6 == 0 and np.abs(keys - frame.time).min() > 0.06:
+                    gap = np.abs(keys - frame.time).min()
+                    if gap > 0.06 and (number % 6 == 0 or gap < 0.1):
                         (hit,) = library.search(like=frame.to_image(), limit=1)
                         after = np.searchsorted(keys, frame.time)
                         near = hit.path == clip and hit.time in keys[max(0, after - 2) : after + 2]
