@@ -5,17 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sketchfind.errors import InputError
+from sketchfind.reports.writing import writing
 
 
 @contextmanager
 def writing_into(folder: Path) -> Iterator[None]:
     """Make the folder, and turn a failure to write there into a one-line error."""
-    try:
+    with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         yield
-    except OSError as error:
-        raise InputError(f"cannot write {error.filename or folder}: {error.strerror}") from None
 
 
 def file_stem(name: str) -> str:

@@ -10,7 +10,6 @@ from sketchfind.features.feature import Feature, Inputs
 from sketchfind.ink.sketch import SIDE
 
 DEFAULT_SIZE = 32
-MIN_SIZE, MAX_SIZE = 8, 64
 CROSSING = 0.3
 """A small pixel is an edge where the line within it is at least this share of its side long."""
 

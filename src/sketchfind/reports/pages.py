@@ -8,19 +8,17 @@ from typing import Any
 import jinja2
 from matplotlib.figure import Figure
 
-from sketchfind.errors import InputError
+from sketchfind.reports.writing import writing
 
 
 def write_report(path: Path, template: Path, **values: Any) -> None:
     """`template` extends `report.html`. Every value is escaped."""
     loader = jinja2.FileSystemLoader([template.parent, Path(__file__).parent])
     environment = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
-    try:
+    with writing(path):
         path.write_text(
             environment.get_template(template.name).render(values), encoding="utf-8", errors="replace"
         )
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
 
 
 def data_url(content: bytes, media_type: str) -> str:

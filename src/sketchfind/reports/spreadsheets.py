@@ -4,18 +4,15 @@ import csv
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from sketchfind.errors import InputError
+from sketchfind.reports.writing import writing
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """With a byte order mark, without which Excel garbles accents."""
-    try:
-        with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as stream:
-            writer = csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC)
-            writer.writerow(header)
-            writer.writerows([_inert(cell) for cell in row] for row in rows)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    with writing(path), path.open("w", encoding="utf-8-sig", errors="replace", newline="") as stream:
+        writer = csv.writer(stream, quoting=csv.QUOTE_NONNUMERIC)
+        writer.writerow(header)
+        writer.writerows([_inert(cell) for cell in row] for row in rows)
 
 
 def _inert(cell: object) -> object:

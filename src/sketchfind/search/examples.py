@@ -27,13 +27,12 @@ ExampleSource: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | Array 
 Item = TypeVar("Item")
 
 MAX_FRAMES = 8
-_PICTURE_ID = re.compile(r"[0-9a-f]{24}(-[pt]\d+)?")
 
 
 def read_example(source: ExampleSource, connection: sqlite3.Connection) -> Example:
     if isinstance(source, lookup.Entry):
         source = source.id
-    if isinstance(source, str) and _PICTURE_ID.fullmatch(source):
+    if isinstance(source, str) and re.fullmatch(lookup.PICTURE_ID, source):
         row = lookup.row_of(connection, source)
         return _indexed(connection, [row], left_out=[row])
     if isinstance(source, Image.Image | np.ndarray):

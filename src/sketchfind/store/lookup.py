@@ -14,6 +14,8 @@ from sketchfind.store.conditions import Condition
 from sketchfind.store.folders import folder_key, stamp
 from sketchfind.store.words import fold
 
+PICTURE_ID = "[0-9a-f]{24}(-[pt][0-9]+)?"
+"""The pattern of what `files.picture_id` makes."""
 SHOWN = "picture JOIN file ON file.content = picture.content"
 """Each picture, once for each file that holds it."""
 
@@ -101,11 +103,6 @@ def row_of(connection: sqlite3.Connection, picture_id: str) -> int:
     if not found:
         raise NotFound("no picture has that id")
     return int(found[0])
-
-
-def rows_of_content(connection: sqlite3.Connection, digest: bytes) -> list[int]:
-    query = "SELECT row FROM picture JOIN content ON content.id = picture.content WHERE hash = ? AND files"
-    return [row for (row,) in connection.execute(query, (digest,))]
 
 
 def rows_of_file(connection: sqlite3.Connection, file: int) -> list[int]:

@@ -2,11 +2,10 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-from sketchfind.errors import InputError
 from sketchfind.reports.spreadsheets import write_csv
+from sketchfind.reports.writing import writing
 from sketchfind.study.design import Kind
 from sketchfind.study.plates import passed
 from sketchfind.study.records import Attempt, Tile, Vote
@@ -27,7 +26,7 @@ def export(study: Study, folder: Path) -> list[Path]:
         tables |= {"answers.csv": (_ANSWERS, _answers(study)), "tiles.csv": (_TILES, _tiles(study))}
     else:
         tables["queries.csv"] = _QUERIES, _write_sketches(study, folder)
-    with _writing(folder):
+    with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
     for name, (header, rows) in tables.items():
         write_csv(folder / name, header.split(","), rows)
@@ -39,17 +38,9 @@ def write_json(report: object, path: Path) -> str:
     text = json.dumps(
         report, indent=1, default=lambda each: str(each) if isinstance(each, Path) else vars(each)
     )
-    with _writing(path):
+    with writing(path):
         path.write_text(text, encoding="utf-8")
     return text
-
-
-@contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
 
 
 def _participants(study: Study) -> Rows:

@@ -14,7 +14,7 @@ from sketchfind.ink.drawing import Drawing
 from sketchfind.search.method import Method
 from sketchfind.search.options import Option
 from sketchfind.search.registry import all_methods, method_named
-from sketchfind.store.lookup import Entry
+from sketchfind.store.lookup import PICTURE_ID, Entry
 
 MAX_LIMIT = 10_000
 
@@ -76,9 +76,7 @@ class SketchRequest(Strict):
 
 
 class SearchRequest(SketchRequest):
-    like: str | None = Field(
-        None, pattern=r"^[0-9a-f]{24}(-[pt][0-9]+)?$", description="An indexed picture's id."
-    )
+    like: str | None = Field(None, pattern=f"^{PICTURE_ID}$", description="An indexed picture's id.")
     like_file: Base64Bytes | None = Field(None, description="Any picture file, in place of `like`.")
     text: str = ""
     filter: str = ""
