@@ -42,3 +42,8 @@ class ModelUnavailable(SketchfindError):
 
 class ClusterUnavailable(SketchfindError):
     """The cluster cannot be reached, or cannot finish the work."""
+
+
+def reason_of(error: Exception) -> str:
+    """The message, without the number and file name that the system's errors add to theirs."""
+    return str(getattr(error, "strerror", None) or error)

@@ -51,9 +51,5 @@ def _products(records: Array, rows: Array, queries: Array, result: Array) -> Non
                 value = number(query[i])
                 sum_a, sum_b = number(sum_a + value * number(a[i])), number(sum_b + value * number(b[i]))
                 sum_c, sum_d = number(sum_c + value * number(c[i])), number(sum_d + value * number(d[i]))
-            result[first, q], result[second, q], result[third, q], result[fourth, q] = (
-                sum_a,
-                sum_b,
-                sum_c,
-                sum_d,
-            )
+            result[first, q], result[second, q] = sum_a, sum_b
+            result[third, q], result[fourth, q] = sum_c, sum_d

@@ -138,9 +138,8 @@ def _print_several(sweep: "KnownItemSweep | ClassSweep", json: bool) -> None:
     from sketchfind.evaluation.known_item import KnownItemSweep, listed
     from sketchfind.evaluation.settings import describe
 
-    fixed = {places[0] for places in sweep.methods.values()}
     settings: list[dict[str, Any]] = [
-        {"setting": describe(setting), "fixed": place in fixed} | _figures(sweep, place)
+        {"setting": describe(setting), "fixed": place in sweep.fixed} | _figures(sweep, place)
         for place, setting in enumerate(sweep.settings)
     ]
     oracles: list[dict[str, Any]] = []

@@ -1,7 +1,7 @@
 """`sketchfind info`"""
 
 from sketchfind.cli import shared
-from sketchfind.cli.index import skipped_lines
+from sketchfind.cli.index_reports import skipped_lines
 from sketchfind.cli.output import plain, print_json, print_table
 from sketchfind.cli.roots import describe_root
 

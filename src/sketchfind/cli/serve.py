@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sketchfind.cli import shared
-from sketchfind.cli.index import only_news, summary, warn_of
+from sketchfind.cli.index_reports import only_news, summary, warn_of
 from sketchfind.cli.output import tell
 
 if TYPE_CHECKING:

@@ -83,10 +83,8 @@ class _Job:
     def __call__(self) -> Any:
         try:
             return self._function(*self._arguments)
-        except (
-            Exception
-        ) as error:  # as a value: a traceback that Dask cannot pickle leaves its client waiting
-            return error
+        except Exception as error:
+            return error  # as a value: a traceback that Dask cannot pickle leaves its client waiting
 
 
 def _run(client: Client, job: _Job) -> Any:

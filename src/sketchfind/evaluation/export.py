@@ -11,7 +11,6 @@ from numpy.lib import format as npy
 
 from sketchfind.arrays import Array
 from sketchfind.errors import InputError
-from sketchfind.evaluation.files import file_stem, writing_into
 from sketchfind.features.edge_plan import EdgePlan
 from sketchfind.features.feature import Feature
 from sketchfind.library import Library
@@ -20,6 +19,7 @@ from sketchfind.reports.spreadsheets import write_csv
 from sketchfind.search import needs
 from sketchfind.search.engine import Engine
 from sketchfind.store import lookup
+from sketchfind.writing import file_stem, writing_into
 
 _CHUNK_BYTES = 1 << 22
 _CHUNK_ROWS = 2000

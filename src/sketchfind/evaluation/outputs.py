@@ -11,13 +11,13 @@ import numpy as np
 from sketchfind.errors import InputError
 from sketchfind.evaluation import analysis, metrics
 from sketchfind.evaluation.classes import FIGURES, ClassSweep
-from sketchfind.evaluation.files import file_stem, writing_into
 from sketchfind.evaluation.known_item import KnownItemSweep, listed
 from sketchfind.evaluation.report import write_class_report, write_known_item_report
 from sketchfind.evaluation.settings import describe, method_name
 from sketchfind.evaluation.sweep import Sweep
 from sketchfind.library import Library
 from sketchfind.reports.spreadsheets import write_csv
+from sketchfind.writing import file_stem, writing_into
 
 REPORT = "report.html"
 _RANKS, _ORACLE, _PICTURES = "ranks.csv", "oracle.csv", "pictures.csv"
@@ -60,9 +60,8 @@ def _settings(sweep: KnownItemSweep | ClassSweep) -> dict[str, Any]:
     if isinstance(sweep, KnownItemSweep):
         resampling = {"resamples": metrics.RESAMPLES, "resampling_seed": metrics.RESAMPLING_SEED}
         general |= {"columns": list(sweep.columns), "cutoff": sweep.cutoff} | resampling
-    fixed = {places[0] for places in sweep.methods.values()}
     settings = [
-        {"setting": describe(each), "method": each.name, "options": vars(each), "fixed": place in fixed}
+        {"setting": describe(each), "method": each.name, "options": vars(each), "fixed": place in sweep.fixed}
         for place, each in enumerate(sweep.settings)
     ]
     return general | {"settings": settings}

@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image
 
 from sketchfind.ink.sketch import Sketch
+from sketchfind.media.encoding import encoded
 
 SIDE = 88
 
@@ -18,19 +19,13 @@ def sketch_preview(sketch: Sketch) -> bytes:
         image.alpha_composite(Image.fromarray(sketch.paint))
     thickened = cv2.dilate(sketch.lines.astype(np.uint8) * 255, np.ones((4, 4), np.uint8))
     image.paste("black", mask=Image.fromarray(thickened))
-    size = (max(1, round(SIDE * min(side, 1))) for side in (sketch.aspect, 1 / sketch.aspect))
-    small = image.convert("RGB").resize((next(size), next(size)), Image.Resampling.BOX)
-    return _encoded(small.quantize(16), "PNG")
+    width, height = (max(1, round(SIDE * min(side, 1))) for side in (sketch.aspect, 1 / sketch.aspect))
+    small = image.convert("RGB").resize((width, height), Image.Resampling.BOX)
+    return encoded(small.quantize(16), "PNG")
 
 
 def picture_preview(thumbnail: bytes) -> bytes:
     """A WebP of a stored thumbnail."""
     image = Image.open(io.BytesIO(thumbnail))
     image.thumbnail((SIDE, SIDE))
-    return _encoded(image, "WEBP")
-
-
-def _encoded(image: Image.Image, format: str) -> bytes:
-    stream = io.BytesIO()
-    image.save(stream, format, quality=45)
-    return stream.getvalue()
+    return encoded(image, "WEBP", quality=45)

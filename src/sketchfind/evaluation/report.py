@@ -19,7 +19,8 @@ from sketchfind.evaluation.known_item import KnownItemSweep
 from sketchfind.evaluation.settings import describe
 from sketchfind.evaluation.sweep import Sweep
 from sketchfind.library import Library
-from sketchfind.reports.pages import data_url, figure_url, write_report
+from sketchfind.media.encoding import data_url
+from sketchfind.reports.pages import figure_url, write_report
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#b05a9b", "#b8860b", "#4a9fd0", "#555555")

@@ -46,6 +46,8 @@ class Sweep:
     def __post_init__(self) -> None:
         self.methods = places_by_method(self.settings)
         """Each method's places in `settings`."""
+        self.fixed = {places[0] for places in self.methods.values()}
+        """The places of the settings that were chosen beforehand: each method's first."""
         self.hits = {name: {} for name in self.methods}
 
     @classmethod

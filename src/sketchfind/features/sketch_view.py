@@ -17,9 +17,8 @@ GRID = 6
 """A sketch has less detail than a photo, and at 6 cells a side the model takes two thirds of the time."""
 
 _PEN = 5  # pixels of ink for each pixel of centre line, in the drawings that the constants were fitted on
-_SHARED_PART = (
-    0.35  # of what all of a sketch's cells share is taken out: `whole` already says what the thing is
-)
+# So much of what all of a sketch's cells share is taken out: `whole` already says what the thing is.
+_SHARED_PART = 0.35
 
 
 class SketchView(NamedTuple):

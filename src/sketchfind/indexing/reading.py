@@ -9,7 +9,7 @@ from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
-from sketchfind.errors import MissingExtra, UnreadableFile
+from sketchfind.errors import MissingExtra, UnreadableFile, reason_of
 from sketchfind.indexing.crew import Crew, Decoding
 from sketchfind.indexing.decoder import Decoded, DecoderCrashed
 from sketchfind.indexing.survey import Job
@@ -88,12 +88,11 @@ class Reader:
             except DecoderCrashed:  # perhaps not the file's fault: the system kills for memory
                 record.digest, decoded = self._decode_if_new(decoder, job)
         except UnreadableFile as error:
-            record.problem, record.extra = (
-                str(error),
-                error.extra if isinstance(error, MissingExtra) else None,
-            )
+            record.problem = str(error)
+            record.extra = error.extra if isinstance(error, MissingExtra) else None
         except OSError as error:
-            record.problem, record.stamp = error.strerror or str(error), ""
+            record.problem = reason_of(error)
+            record.stamp = ""  # it may pass, so the next run reads the file again
         finally:
             self._idle.put(decoder)
         return Outcome(record, decoded)

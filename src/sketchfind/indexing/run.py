@@ -95,9 +95,7 @@ class Run:
         roots = folders.excludes_by_root(self.connection)
         for path, folder in folders.folders_below(self.connection, new).items():
             label = folders.label_of(path, roots)
-            folders.put_folder(self.connection, path, label, folder.identity, folder.mounted)
-            if label != folder.label:
-                self._files.retag(file.id for file in self._files.in_folder(folder.id).values())
+            self._files.put_folder(path, label, folder.identity, folder.mounted, folder)
         self._files.commit()
 
     def _read(self, queue: Queue, features: Sequence[Feature]) -> None:

@@ -91,14 +91,8 @@ class Survey:
         return replaced and folders.count_files(self._connection, path) > 0
 
     def _compare(self, listing: Listing, label: str, before: folders.Folder | None) -> None:
-        now = label, listing.identity, listing.mounted
-        if before and before[1:] == (*now, False):
-            folder = before.id
-        else:
-            folder = folders.put_folder(self._connection, listing.path, *now)
+        folder = self._files.put_folder(listing.path, label, listing.identity, listing.mounted, before)
         known = self._files.in_folder(folder)
-        if before and before.label != label:
-            self._files.retag(file.id for file in known.values())
         sidecars = find_sidecars(listing.path, listing.names)
         for name, status in listing.pictures.items():
             file = known.pop(name, None)

@@ -12,10 +12,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sketchfind.errors import UnreadableFile
-from sketchfind.media.decoding import check_file_size
 from sketchfind.media.formats import is_video, require_extra
 from sketchfind.media.metadata import read_metadata
-from sketchfind.media.pictures import read_pictures
+from sketchfind.media.pictures import read_file, read_pictures
 from sketchfind.media.thumbnails import AREA, make_thumbnail
 
 READY, DECODE = "ready", None
@@ -31,8 +30,7 @@ def answers(path: Path) -> Iterator[object]:
         yield from map(make_thumbnail, key_frames(str(path), area=AREA))
         yield video_metadata(str(path))
     else:
-        check_file_size(path.stat().st_size)
-        data = path.read_bytes()
+        data = read_file(path)
         yield hashlib.sha256(data).digest()
         yield from map(make_thumbnail, read_pictures(data, path.name, area=AREA))
         yield read_metadata(data, path.name)

@@ -12,7 +12,7 @@ from PIL import Image
 from pydantic import ValidationError
 
 from sketchfind.arrays import Array
-from sketchfind.errors import InputError, MissingExtra, UnreadableFile
+from sketchfind.errors import InputError, MissingExtra, UnreadableFile, reason_of
 from sketchfind.ink.drawing import Drawing
 from sketchfind.ink.raster import read_digital, read_pixels, white_strokes_darkened
 from sketchfind.ink.sketch import Sketch
@@ -22,6 +22,7 @@ from sketchfind.media.openers import open_image
 from sketchfind.media.pictures import as_srgb, read_pictures
 from sketchfind.media.signatures import identify
 from sketchfind.media.srgb import from_array
+from sketchfind.places import absolute
 
 SketchSource: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | Array | Drawing | Sketch
 
@@ -48,9 +49,9 @@ def read_editable(source: SketchSource) -> tuple[Drawing, dict[str, bool | str]]
     """The same as strokes, with the options ticked on a sheet. All but stroke JSON and InkML is traced."""
     with _naming(source):
         content = _read(source)
-        return (
-            (content, {}) if isinstance(content, Drawing) else (to_drawing(content), content.ticked_options())
-        )
+        if isinstance(content, Drawing):
+            return content, {}
+        return to_drawing(content), content.ticked_options()
 
 
 @contextmanager
@@ -73,10 +74,10 @@ def _read(source: SketchSource) -> Sketch | Drawing:
     if isinstance(source, Image.Image):
         return read_pixels(_rgb(source))
     try:
-        with Path(source).open("rb") as stream:
+        with absolute(source).open("rb") as stream:
             data = stream.read(MAX_BYTES + 1)
     except (OSError, ValueError) as error:
-        raise UnreadableFile(getattr(error, "strerror", None) or str(error)) from None
+        raise UnreadableFile(reason_of(error)) from None
     return _read_bytes(data, Path(source).name)
 
 

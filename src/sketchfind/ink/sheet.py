@@ -7,6 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from sketchfind.errors import InputError
 from sketchfind.ink.sheet_layout import LAYOUTS, MARKER_CODES, OPTIONS, Box, Layout, Paper, Shape
+from sketchfind.writing import writing
 
 _DPI = 300
 _INSTRUCTIONS = "Draw in the frame, tick any options, then photograph the whole sheet."
@@ -21,10 +22,8 @@ def write_sheet(path: str | os.PathLike[str], *, paper: Paper = "a4", shape: Sha
         raise InputError(f"{path}: the sheet's name must end in .pdf or .png")
     if layout not in LAYOUTS:
         raise InputError(f"there is no {shape} sheet for {paper} paper")
-    try:
+    with writing(path):
         draw_sheet(layout, _DPI / 25.4).save(path, dpi=(_DPI, _DPI), quality=95, title="sketchfind sheet")
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written ({error.strerror or error})") from None
 
 
 def draw_sheet(layout: Layout, pixels_per_mm: float) -> Image.Image:

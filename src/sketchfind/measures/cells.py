@@ -96,7 +96,6 @@ def _crossed(planes: Array, records: Array, rows: Array, products: Array) -> Non
                 differing = np.uint64(0)
                 for plane in range(_PLANES):
                     for word in range(_WORDS):
-                        differing += popcount(record[word, cell] ^ planes[plane, vector, word]) << np.uint64(
-                            plane
-                        )
+                        count = popcount(record[word, cell] ^ planes[plane, vector, word])
+                        differing += count << np.uint64(plane)
                 products[index, vector, cell] = 7 * CELL_BITS - 2 * np.int64(differing)

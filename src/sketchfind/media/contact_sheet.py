@@ -8,13 +8,17 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageOps
 
 from sketchfind.errors import InputError
+from sketchfind.writing import writing
 
 MAX_TILES = 2500
+_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".pdf")
 _TILE, _GAP, _CAPTION, _CAPTION_LETTERS = 240, 8, 22, 32
 
 
 def write_contact_sheet(path: Path, tiles: Sequence[tuple[bytes, str]]) -> None:
     """Each tile is a JPEG and its caption. The suffix of `path` chooses the format."""
+    if path.suffix.lower() not in _SUFFIXES:
+        raise InputError(f"{path}: a contact sheet's name must end in one of {', '.join(_SUFFIXES)}")
     if len(tiles) > MAX_TILES:
         raise InputError(f"a contact sheet holds at most {MAX_TILES:,} pictures")
     across, width, height = math.ceil(math.sqrt(len(tiles))), _TILE + _GAP, _TILE + _CAPTION + _GAP
@@ -25,7 +29,5 @@ def write_contact_sheet(path: Path, tiles: Sequence[tuple[bytes, str]]) -> None:
         sheet.paste(ImageOps.pad(Image.open(io.BytesIO(jpeg)), (_TILE, _TILE), color="#eee"), (left, top))
         line = " ".join(caption.encode(errors="replace").decode().split())[:_CAPTION_LETTERS]
         pen.text((left, top + _TILE + 3), line, "black", font_size=13)
-    try:
+    with writing(path):
         sheet.save(path)
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot write {path}: {getattr(error, 'strerror', None) or error}") from None

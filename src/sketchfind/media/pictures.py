@@ -5,6 +5,7 @@ Decoder processes start by importing this module, so it and its imports load not
 
 import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -12,11 +13,10 @@ from typing import TYPE_CHECKING
 
 from PIL import ExifTags, Image
 
-from sketchfind.errors import MissingExtra, UnreadableFile
+from sketchfind.errors import MissingExtra, UnreadableFile, reason_of
 from sketchfind.media.decoding import (
     MAX_FILE_BYTES,
     MAX_PAGES,
-    MAX_PIXELS,
     check_file_size,
     check_pixels,
     decoding,
@@ -29,8 +29,6 @@ from sketchfind.media.tiff import directories
 
 if TYPE_CHECKING:
     from sketchfind.arrays import Array
-
-__all__ = ["MAX_FILE_BYTES", "MAX_PAGES", "MAX_PIXELS", "Picture", "as_srgb", "open_picture", "read_pictures"]
 
 _REDUCED_OR_MASK = 0b101  # bits of a TIFF directory's NewSubfileType
 
@@ -86,17 +84,25 @@ def open_picture(
 ) -> Picture:
     """The first picture in a file, or that page of it. Errors name the file."""
     file = Path(path)
+    with naming(file):
+        return next(read_pictures(read_file(file), file.name, area=area, first_page=page or 1))
+
+
+def read_file(path: Path) -> bytes:
+    check_file_size(size := path.stat().st_size)
+    with path.open("rb") as stream:
+        return stream.read(-1 if size else MAX_FILE_BYTES + 1)  # a pipe or a device has no size
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Put the file's name before the reason why it cannot be read."""
     try:
-        check_file_size(file.stat().st_size)
-        with file.open("rb") as stream:
-            data = stream.read(MAX_FILE_BYTES + 1)  # a pipe or a device has no size
-        return next(read_pictures(data, file.name, area=area, first_page=page or 1))
+        yield
     except MissingExtra:
         raise
-    except UnreadableFile as error:
-        raise UnreadableFile(f"{file}: {error}") from error
-    except OSError as error:
-        raise UnreadableFile(f"{file}: {error.strerror}") from error
+    except (UnreadableFile, OSError) as error:
+        raise UnreadableFile(f"{path}: {reason_of(error)}") from error
 
 
 def as_srgb(image: "Image.Image | Array", *, area: int | None = None) -> Image.Image:

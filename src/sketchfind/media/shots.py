@@ -11,6 +11,7 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from sketchfind.arrays import Array
+from sketchfind.media.sampling import EvenSample
 
 MAX_RATE = 1.0
 """Key frames a second, in the long run."""
@@ -49,28 +50,18 @@ class Glimpse(Generic[Frame]):
 
 
 class _Stretch(Generic[Frame]):
-    """Keeps a few evenly spaced candidates, however long it grows."""
-
     def __init__(self, first: Glimpse[Frame]) -> None:
         self.first = first
-        self._candidates = [first]
-        self._count = self._stride = 1
-
-    def add(self, glimpse: Glimpse[Frame]) -> None:
-        if self._count % self._stride == 0:
-            self._candidates.append(glimpse)
-        self._count += 1
-        if len(self._candidates) > _CANDIDATES:
-            self._candidates = self._candidates[::2]
-            self._stride *= 2
+        self.candidates = EvenSample(_CANDIDATES, [first])
 
     def most_typical(self) -> Glimpse[Frame]:
-        best_contrast = max(each.contrast for each in self._candidates)
-        clear = [each for each in self._candidates if each.contrast >= _FADED * best_contrast]
+        candidates = self.candidates.items
+        best_contrast = max(each.contrast for each in candidates)
+        clear = [each for each in candidates if each.contrast >= _FADED * best_contrast]
         middle = (clear[0].time + clear[-1].time) / 2
 
         def oddness(glimpse: Glimpse[Frame]) -> tuple[float, float]:
-            spread = sum(glimpse.distance(other) ** 0.5 for other in self._candidates)
+            spread = sum(glimpse.distance(other) ** 0.5 for other in candidates)
             return round(spread, 1), abs(glimpse.time - middle)
 
         return min(clear, key=oddness)
@@ -103,7 +94,7 @@ def _typical_frames(glimpses: Iterable[Glimpse[Frame]]) -> Iterator[Glimpse[Fram
             yield stretch.most_typical()
             stretch = _Stretch(glimpse)
         else:
-            stretch.add(glimpse)
+            stretch.candidates.add(glimpse)
     if stretch:
         yield stretch.most_typical()
 

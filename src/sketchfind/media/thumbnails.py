@@ -1,10 +1,10 @@
 """The stored thumbnail. Every feature is computed from it, so an original is read only once."""
 
-import io
 from typing import TYPE_CHECKING, NamedTuple
 
 from PIL import Image
 
+from sketchfind.media.encoding import encoded
 from sketchfind.media.pictures import Picture
 
 if TYPE_CHECKING:
@@ -31,9 +31,7 @@ def make_thumbnail(picture: Picture) -> Thumbnail:
 
 def encode_jpeg(image: Image.Image) -> bytes:
     """The pixels alone, with none of the original's metadata."""
-    stream = io.BytesIO()
-    image.save(stream, "JPEG", quality=_QUALITY, comment=b"")
-    return stream.getvalue()
+    return encoded(image, "JPEG", quality=_QUALITY, comment=b"")
 
 
 def working_pixels(jpeg: bytes) -> "Array":

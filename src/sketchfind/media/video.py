@@ -51,9 +51,8 @@ def frame_at(path: str, time: float, *, area: int | None = None) -> Picture:
         for margin in _SEEK_MARGINS:
             if time > margin:
                 container.seek(round((_start(container) + time - margin) * 1e6))
-                if (found := _last_frame_until(container, stream, time)) and found[
-                    1
-                ] <= time + _TIME_TOLERANCE:
+                found = _last_frame_until(container, stream, time)
+                if found and found[1] <= time + _TIME_TOLERANCE:
                     return _picture(stream, *found, area)
     with decoding(), _open(path) as container:
         stream = _video_stream(container)

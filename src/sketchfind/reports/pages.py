@@ -1,6 +1,5 @@
 """Writes reports as one self-contained HTML file."""
 
-import base64
 import io
 from pathlib import Path
 from typing import Any
@@ -8,7 +7,8 @@ from typing import Any
 import jinja2
 from matplotlib.figure import Figure
 
-from sketchfind.reports.writing import writing
+from sketchfind.media.encoding import data_url
+from sketchfind.writing import writing
 
 
 def write_report(path: Path, template: Path, **values: Any) -> None:
@@ -19,10 +19,6 @@ def write_report(path: Path, template: Path, **values: Any) -> None:
         path.write_text(
             environment.get_template(template.name).render(values), encoding="utf-8", errors="replace"
         )
-
-
-def data_url(content: bytes, media_type: str) -> str:
-    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
 
 
 def figure_url(figure: Figure) -> str:

@@ -4,7 +4,6 @@ import os
 import sqlite3
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 from PIL import Image
@@ -98,7 +97,7 @@ class Engine:
             raise InputError("weights need a sketch")
         return Query(
             condition=parse_filter(filter or "", paths=search_paths),
-            sketch=None if sketch is None else read_sketch(_expanded(sketch)),
+            sketch=None if sketch is None else read_sketch(sketch),
             example=None if like is None else read_example(like, self.connection),
             text=text,
             weights=None if weights is None else _grey(weights),
@@ -149,11 +148,7 @@ def _checked(method: Method | str, query: Query) -> Method:
         wanted = " or ".join(_WORDING[part] for part in method.parts_used())
         raise InputError(f"{method.name} searches by {wanted}, and cannot use {_WORDING[unused[0]]}")
     ticked = query.sketch.ticked_options() if query.sketch else {}
-    return (
-        replace(method, **{name: value for name, value in ticked.items() if name in method.options()})
-        if ticked
-        else method
-    )
+    return replace(method, **{name: value for name, value in ticked.items() if name in method.options()})
 
 
 def _cap_clips(scores: Array, frames: Array, keys: Array, per_clip: int) -> None:
@@ -162,10 +157,6 @@ def _cap_clips(scores: Array, frames: Array, keys: Array, per_clip: int) -> None
     order = np.lexsort((-scores[frames], clips))
     place_in_clip = np.arange(len(order)) - np.searchsorted(clips[order], clips[order])
     scores[frames[order[place_in_clip >= per_clip]]] = -np.inf
-
-
-def _expanded(sketch: SketchSource) -> SketchSource:
-    return Path(os.path.expanduser(sketch)) if isinstance(sketch, str | os.PathLike) else sketch  # noqa: PTH111
 
 
 def _grey(source: WeightsSource) -> Array:

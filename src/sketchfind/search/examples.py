@@ -3,28 +3,27 @@
 import os
 import re
 import sqlite3
-from collections.abc import Iterable
 from pathlib import Path
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias
 
 import numpy as np
 from PIL import Image
 
 from sketchfind.arrays import Array
-from sketchfind.errors import UnreadableFile
 from sketchfind.features.feature import Inputs
-from sketchfind.media.formats import is_video, require_extra
+from sketchfind.media.formats import is_video
 from sketchfind.media.metadata import Metadata, merge, read_metadata
-from sketchfind.media.pictures import Picture, as_srgb, open_picture, read_pictures
+from sketchfind.media.pictures import as_srgb, naming, read_file, read_pictures
+from sketchfind.media.sampling import EvenSample
 from sketchfind.media.sidecars import find_sidecars, read_sidecar
 from sketchfind.media.thumbnails import AREA, encode_jpeg, working_pixels
+from sketchfind.media.video import key_frames, video_metadata
 from sketchfind.places import absolute
 from sketchfind.search.query import Example
 from sketchfind.store import lookup, matching
 from sketchfind.store.words import fold
 
 ExampleSource: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | Array | lookup.Entry
-Item = TypeVar("Item")
 
 MAX_FRAMES = 8
 
@@ -45,7 +44,7 @@ def read_example(source: ExampleSource, connection: sqlite3.Connection) -> Examp
     rows = lookup.rows_of_file(connection, file)
     # An identical copy elsewhere shares these rows, and is the best hit there can be.
     alone = len(lookup.entries(connection, rows[:1])[rows[0]]) == 1
-    return _indexed(connection, _spread(rows), left_out=rows if alone else [], path=path)
+    return _indexed(connection, EvenSample(MAX_FRAMES, rows).items, left_out=rows if alone else [], path=path)
 
 
 def _indexed(
@@ -56,35 +55,19 @@ def _indexed(
 
 
 def _outside_file(path: Path) -> Example:
-    if is_video(path):
-        require_extra("video")
-        from sketchfind.media.video import key_frames, video_metadata
-
-        try:
-            pictures: list[Picture] = _spread(key_frames(str(path), area=AREA))
-        except (UnreadableFile, OSError) as error:
-            raise UnreadableFile(f"{path}: {getattr(error, 'strerror', None) or error}") from error
-        metadata = video_metadata(str(path))
-    else:
-        pictures = [open_picture(path, area=AREA)]
-        metadata = read_metadata(path.read_bytes(), path.name) if path.is_file() else Metadata()
-    sidecars = find_sidecars(str(path.parent), os.listdir(path.parent)).get(path.name, [])  # noqa: PTH208
-    return _outside([each.image for each in pictures], merge(metadata, *map(read_sidecar, sidecars)))
+    with naming(path):
+        if is_video(path):
+            pictures = EvenSample(MAX_FRAMES, key_frames(str(path), area=AREA)).items
+            metadata = video_metadata(str(path))
+        else:
+            data = read_file(path)
+            pictures = [next(read_pictures(data, path.name, area=AREA))]
+            metadata = read_metadata(data, path.name)
+        sidecars = find_sidecars(str(path.parent), os.listdir(path.parent)).get(path.name, [])  # noqa: PTH208
+        return _outside([each.image for each in pictures], merge(metadata, *map(read_sidecar, sidecars)))
 
 
 def _outside(images: list[Image.Image], metadata: Metadata) -> Example:
     """By way of a thumbnail, as an indexed picture goes."""
     frames = [Inputs(working_pixels(encode_jpeg(image))) for image in images]
     return Example(frames, frozenset(map(fold, metadata.tags)))
-
-
-def _spread(items: Iterable[Item]) -> list[Item]:
-    """At most MAX_FRAMES, evenly spaced, without holding the others."""
-    kept: list[Item] = []
-    stride = 1
-    for number, item in enumerate(items):
-        if number % stride == 0:
-            kept.append(item)
-        if len(kept) > MAX_FRAMES:
-            kept, stride = kept[::2], 2 * stride
-    return kept

@@ -1,6 +1,5 @@
 """What a search returns, and how ranked rows become hits."""
 
-import base64
 import html
 import os
 import sqlite3
@@ -10,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from sketchfind.media.encoding import data_url
 from sketchfind.media.formats import RAW_SUFFIXES
 from sketchfind.search.query import Query
 from sketchfind.store import lookup
@@ -39,7 +39,7 @@ class Hit(Entry):
         return {name: value for name, value in vars(self).items() if not name.startswith("_")}
 
     def _repr_html_(self) -> str:
-        source = f"data:image/jpeg;base64,{base64.b64encode(self.thumbnail()).decode()}"
+        source = data_url(self.thumbnail(), "image/jpeg")
         return (
             '<figure style="display: inline-block; margin: 4px; font-size: small">'
             f'<img src="{source}" style="height: 140px" alt="">'

@@ -65,9 +65,8 @@ class Guard:
         return None
 
     def _ask_for_secret(self, request: Request) -> Response | None:
-        cookie = (
-            f"sketchfind-{(request.scope.get('server') or ('', 0))[1]}"  # browsers share cookies among ports
-        )
+        _, port = request.scope.get("server") or ("", 0)
+        cookie = f"sketchfind-{port}"  # browsers share cookies among ports
         if self._is_secret(request.query_params.get("secret")):
             # Into a cookie, so that it leaves the address bar and comes along with every thumbnail.
             answer = RedirectResponse("./", 303)

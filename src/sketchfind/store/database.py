@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from sketchfind.errors import IndexBusy, IndexUnavailable
+from sketchfind.errors import IndexBusy, IndexUnavailable, reason_of
 
 FORMAT_VERSION = 1
 LOCK_WAIT_SECONDS = 3
@@ -114,8 +114,7 @@ class Database:
         except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
             raise  # our own mistakes, which need their traceback
         except (sqlite3.DatabaseError, OSError) as error:
-            reason = getattr(error, "strerror", None) or error
-            raise IndexUnavailable(f"cannot use the index at {self.path}: {reason}") from error
+            raise IndexUnavailable(f"cannot use the index at {self.path}: {reason_of(error)}") from error
 
 
 def commit(connection: sqlite3.Connection) -> None:

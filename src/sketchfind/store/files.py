@@ -15,6 +15,7 @@ from sketchfind.media.metadata import Metadata, merge
 from sketchfind.media.thumbnails import Thumbnail
 from sketchfind.store.columns import KEYS, KEYS_VERSION, Columns, picture_keys
 from sketchfind.store.database import commit, put_setting
+from sketchfind.store.folders import Folder, folder_key
 from sketchfind.store.words import fold, searchable
 
 
@@ -61,6 +62,18 @@ class Files:
     def in_folder(self, folder: int) -> dict[str, KnownFile]:
         query = "SELECT name, id, stamp, sidecar_stamp, extra FROM file WHERE folder = ?"
         return {os.fsdecode(name): KnownFile(*rest) for name, *rest in self._execute(query, (folder,))}
+
+    def put_folder(self, path: str, label: str, identity: str, mounted: bool, before: Folder | None) -> int:
+        """Record that a folder is online, and return its id. Its label is among its files' searchable words."""
+        if before and before == Folder(before.id, label, identity, mounted, offline=False):
+            return before.id
+        query = """INSERT INTO folder (path, label, identity, mounted) VALUES (?1, ?2, ?3, ?4)
+                   ON CONFLICT (path) DO UPDATE SET label = ?2, identity = ?3, mounted = ?4, offline = 0
+                   RETURNING id"""
+        ((folder,),) = self._execute(query, (folder_key(path), label, identity, mounted)).fetchall()
+        if before and before.label != label:
+            self.retag(file.id for file in self.in_folder(folder).values())
+        return int(folder)
 
     def remove(self, files: Iterable[int]) -> None:
         self._connection.executemany("DELETE FROM file WHERE id = ?", ((file,) for file in files))

@@ -122,14 +122,6 @@ def folders_below(connection: sqlite3.Connection, path: Path) -> dict[str, Folde
     return {os.fsdecode(key): Folder(*rest) for key, *rest in connection.execute(query, subtree(path))}
 
 
-def put_folder(connection: sqlite3.Connection, path: str, label: str, identity: str, mounted: bool) -> int:
-    """Record that a folder is online, and return its id."""
-    query = """INSERT INTO folder (path, label, identity, mounted) VALUES (?1, ?2, ?3, ?4)
-               ON CONFLICT (path) DO UPDATE SET label = ?2, identity = ?3, mounted = ?4, offline = 0
-               RETURNING id"""
-    return int(connection.execute(query, (folder_key(path), label, identity, mounted)).fetchall()[0][0])
-
-
 def mark_offline(connection: sqlite3.Connection, folder: int) -> None:
     connection.execute("UPDATE folder SET offline = 1 WHERE id = ? AND NOT offline", (folder,))
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sketchfind.reports.spreadsheets import write_csv
-from sketchfind.reports.writing import writing
 from sketchfind.study.design import Kind
 from sketchfind.study.plates import passed
-from sketchfind.study.records import Attempt, Tile, Vote
+from sketchfind.study.records import Answer, Attempt, Participant, Tile, Vote
 from sketchfind.study.store import Study
+from sketchfind.writing import writing, writing_into
 
 Rows = Iterator[tuple[object, ...]]
 
@@ -26,10 +26,9 @@ def export(study: Study, folder: Path) -> list[Path]:
         tables |= {"answers.csv": (_ANSWERS, _answers(study)), "tiles.csv": (_TILES, _tiles(study))}
     else:
         tables["queries.csv"] = _QUERIES, _write_sketches(study, folder)
-    with writing(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-    for name, (header, rows) in tables.items():
-        write_csv(folder / name, header.split(","), rows)
+    with writing_into(folder):
+        for name, (header, rows) in tables.items():
+            write_csv(folder / name, header.split(","), rows)
     return [folder / name for name in tables]
 
 
@@ -56,10 +55,12 @@ def _answers(study: Study) -> Rows:
     for who in study.participants():
         for answer in study.answers(who.number, Vote):
             vote = answer.content
-            yield (
-                *(who.number, int(who.profile.simulated), answer.trial, answer.received, vote.milliseconds),
-                *(str(study.pictures[vote.query].path), *_tile_cells(study, vote.place, vote.chosen)),
-            )
+            query = str(study.pictures[vote.query].path)
+            yield *_answer_cells(who, answer), query, *_tile_cells(study, vote.place, vote.chosen)
+
+
+def _answer_cells(who: Participant, answer: Answer[Vote] | Answer[Attempt]) -> tuple[object, ...]:
+    return who.number, int(who.profile.simulated), answer.trial, answer.received, answer.content.milliseconds
 
 
 def _tiles(study: Study) -> Rows:
@@ -82,17 +83,9 @@ def _write_sketches(study: Study, folder: Path) -> Rows:
     (folder / "sketches").mkdir(exist_ok=True)
     for who in study.participants():
         for answer in study.answers(who.number, Attempt):
-            attempt, drawing = answer.content, answer.content.drawing
-            if drawing:
+            attempt = answer.content
+            if drawing := attempt.drawing:
                 name = f"sketches/{who.number:04d}-{answer.trial:03d}.json"
                 (folder / name).write_text(drawing.model_dump_json(), encoding="utf-8")
-                yield (
-                    *(name, str(study.pictures[attempt.target].path), who.number, int(who.profile.simulated)),
-                    *(
-                        answer.trial,
-                        answer.received,
-                        attempt.milliseconds,
-                        len(drawing.strokes),
-                        attempt.looks,
-                    ),
-                )
+                photo = str(study.pictures[attempt.target].path)
+                yield name, photo, *_answer_cells(who, answer), len(drawing.strokes), attempt.looks

@@ -5,7 +5,8 @@ from pathlib import Path
 from statistics import median
 
 from sketchfind.ink.drawing import Drawing
-from sketchfind.reports.pages import data_url, write_report
+from sketchfind.media.encoding import data_url
+from sketchfind.reports.pages import write_report
 from sketchfind.study import wording
 from sketchfind.study.records import Attempt, Participant
 from sketchfind.study.store import Study

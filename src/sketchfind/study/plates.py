@@ -1,6 +1,5 @@
 """Generates the colour-vision screening: numbers in dots, which differ from the ground for one kind of cone."""
 
-import io
 from collections.abc import Sequence
 from itertools import permutations
 
@@ -8,6 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from sketchfind.arrays import Array
+from sketchfind.media.encoding import encoded
 from sketchfind.study.records import Plate
 
 CONES = (0, 1, 2, 0, 1, 2)
@@ -55,9 +55,7 @@ def draw_plate(digits: str, cone: int, random: np.random.Generator) -> bytes:
     pen = ImageDraw.Draw(image)
     for centre, radius, colour in zip(centres, radii, _colours(in_figure, cone, random), strict=True):
         pen.circle(tuple(centre), radius, tuple(colour))
-    stream = io.BytesIO()
-    image.reduce(_OVERSAMPLING).save(stream, "PNG")
-    return stream.getvalue()
+    return encoded(image.reduce(_OVERSAMPLING), "PNG")
 
 
 def _figure(digits: str, side: int) -> Array:

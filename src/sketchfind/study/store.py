@@ -13,7 +13,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, TypeAdapter
 
-from sketchfind.errors import InputError, NotFound, SketchfindError
+from sketchfind.errors import InputError, NotFound, SketchfindError, reason_of
 from sketchfind.study.design import Design
 from sketchfind.study.records import Answer, Content, Participant, Picture, Plate, Profile, TopTen
 
@@ -33,8 +33,7 @@ def plain_errors(folder: Path) -> Iterator[None]:
     try:
         yield
     except (sqlite3.DatabaseError, OSError) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise StudyUnavailable(f"cannot use the study at {folder}: {reason}") from error
+        raise StudyUnavailable(f"cannot use the study at {folder}: {reason_of(error)}") from error
 
 
 def write_database(

@@ -9,9 +9,9 @@ from fastapi.responses import FileResponse
 
 from sketchfind.errors import NotFound, UnreadableFile
 from sketchfind.library import Library
-from sketchfind.media.formats import require_extra
 from sketchfind.media.pictures import open_picture
 from sketchfind.media.thumbnails import encode_jpeg
+from sketchfind.media.video import frame_at
 from sketchfind.serving.turns import Turns
 from sketchfind.store.lookup import Entry
 from sketchfind.web import schema
@@ -71,7 +71,4 @@ def picture_routes(library: Library, *, read_only: bool) -> APIRouter:
 def _large_jpeg(entry: Entry) -> bytes:
     if entry.time is None:
         return encode_jpeg(open_picture(entry.path, area=_LARGE_AREA, page=entry.page).image)
-    require_extra("video")
-    from sketchfind.media.video import frame_at
-
     return encode_jpeg(frame_at(str(entry.path), entry.time, area=_LARGE_AREA).image)

@@ -1,7 +1,5 @@
 """Searching, explaining a hit, and reading a drawing."""
 
-import base64
-import io
 from typing import Annotated
 
 import cv2
@@ -13,6 +11,7 @@ from sketchfind.arrays import Array
 from sketchfind.errors import InputError
 from sketchfind.ink.read import read_editable
 from sketchfind.library import Library
+from sketchfind.media.encoding import data_url, encoded
 from sketchfind.search.registry import all_methods
 from sketchfind.serving.turns import Turns
 from sketchfind.web import schema
@@ -39,10 +38,12 @@ def search_routes(library: Library, *, read_only: bool) -> APIRouter:
                 like=request.example_source(),
                 method=request.chosen_method(),
                 search_paths=not read_only,
-                **{
-                    name: getattr(request, name)
-                    for name in ("text", "filter", "limit", "offset", "fold", "per_clip")
-                },
+                text=request.text,
+                filter=request.filter,
+                limit=request.limit,
+                offset=request.offset,
+                fold=request.fold,
+                per_clip=request.per_clip,
             )
             hits = [
                 schema.picture_fields(hit, hidden=read_only)
@@ -62,12 +63,12 @@ def search_routes(library: Library, *, read_only: bool) -> APIRouter:
         step = -(-len(found.match) // _MOST_AREAS)
         areas = found.match[step // 2 :: step, step // 2 :: step]
         return schema.Explanation(
-            lines=_data_url(cv2.dilate(found.lines.view(np.uint8), np.ones((2, 2), np.uint8))),
+            lines=_mask_url(cv2.dilate(found.lines.view(np.uint8), np.ones((2, 2), np.uint8))),
             match=np.where(np.isnan(areas), None, areas.round(3)).tolist(),  # type: ignore[call-overload]
             beta=found.beta,
-            edges=None if found.edges is None else _data_url(found.edges),
-            partitions=None if found.partitions is None else _data_url(found.partitions),
-            small_maps=found.small_maps and (_data_url(found.small_maps[0]), _data_url(found.small_maps[1])),
+            edges=None if found.edges is None else _mask_url(found.edges),
+            partitions=None if found.partitions is None else _mask_url(found.partitions),
+            small_maps=found.small_maps and (_mask_url(found.small_maps[0]), _mask_url(found.small_maps[1])),
         )
 
     @router.post("/drawings", openapi_extra={"requestBody": _BINARY_BODY})
@@ -92,11 +93,9 @@ def search_routes(library: Library, *, read_only: bool) -> APIRouter:
     return router
 
 
-def _data_url(mask: Array) -> str:
+def _mask_url(mask: Array) -> str:
     """Black where the mask is set, and transparent elsewhere."""
-    stream = io.BytesIO()
     # With a palette, because browsers ignore the transparent value that Pillow writes for 1-bit grey.
     image = Image.fromarray((mask != 0).view(np.uint8))
     image.putpalette([0] * 6)
-    image.save(stream, "PNG", transparency=0)
-    return "data:image/png;base64," + base64.b64encode(stream.getvalue()).decode()
+    return data_url(encoded(image, "PNG", transparency=0), "image/png")

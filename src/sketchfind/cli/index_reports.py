@@ -1,0 +1,80 @@
+"""What `index`, `serve` and `info` say about indexing."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from sketchfind.cli.output import counted, tell
+
+if TYPE_CHECKING:
+    from sketchfind.indexing.progress import Progress, Report
+    from sketchfind.store.lookup import Skipped
+
+_STAGES = {
+    "scanning": "Looking for pictures",
+    "reading": "Reading files",
+    "computing": "Computing features",
+    "downloading": "Downloading the model, once (MB)",
+    "learning": "Learning what the pictures show",
+}
+_SKIPPED_SHOWN = 20
+
+
+def progress_to(bar: Callable[[str, int, int | None], None]) -> Callable[["Progress"], None]:
+    def show(progress: "Progress") -> None:
+        unit = 10**6 if progress.stage == "downloading" else 1
+        bar(_STAGES[progress.stage], progress.done // unit, progress.total and progress.total // unit)
+
+    return show
+
+
+def only_news(
+    finished: Callable[["Report"], None], last: "Report | None" = None
+) -> Callable[["Report"], None]:
+    """Pass on the reports that say something that the one before did not."""
+
+    def sift(report: "Report") -> None:
+        nonlocal last
+        same = last and _troubles(last) == _troubles(report)
+        if report.added or report.updated or report.removed or not same:
+            finished(report)
+        last = report
+
+    return sift
+
+
+def _troubles(report: "Report") -> object:
+    return report.skipped, report.offline, report.warnings
+
+
+def summary(report: "Report") -> str:
+    files = {
+        "updated": report.updated,
+        "removed": report.removed,
+        "unchanged": report.unchanged,
+        "skipped": len(report.skipped),
+    }
+    parts = (f"{counted(count, 'file')} {what}" for what, count in files.items() if count)
+    return ", ".join([f"{counted(report.added, 'picture')} added", *parts]) + "."
+
+
+def warn_of(report: "Report") -> None:
+    tell(*skipped_lines(report.skipped, _SKIPPED_SHOWN))
+    tell(*(f"offline, and still searchable: {path}" for path in report.offline))
+    tell(*(f"warning: {warning}" for warning in report.warnings))
+
+
+def skipped_lines(skipped: Sequence["Skipped"], most: int | None = None) -> list[str]:
+    """Files that only lack an extra share one line."""
+    broken = [f"skipped {each.path}: {each.reason}" for each in skipped if not each.extra]
+    lines = broken[:most]
+    if len(broken) > len(lines):
+        lines.append(f"skipped {len(broken) - len(lines):,} more: `sketchfind info` lists them")
+    if extras := Counter(each.extra for each in skipped if each.extra):
+        from sketchfind.places import install_command
+
+        needs = ", ".join(f"{count:,} {extra}" for extra, count in extras.items())
+        lines.append(
+            f"skipped {counted(extras.total(), 'file')} for want of an extra ({needs}): {install_command(extras)}"
+        )
+    return lines
