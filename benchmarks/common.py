@@ -57,7 +57,8 @@ def drawings(data: Path, table: str = "memory.csv", count: int = 31) -> list[Any
 
 class Server:
     def __init__(self, process: subprocess.Popen[str], port: int) -> None:
-        self.process, self.port = process, port
+        self.process = process
+        self.port = port
         self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=600)
 
     def ask(self, path: str, body: object = None) -> bytes:

@@ -12,7 +12,8 @@ PAGE_CANVAS = (800, 600)
 def _warped(sketch: Image.Image, linear: Array, shift: Array) -> Image.Image:
     """Under `linear` about the ink's centre, then shifted; both are lessened where ink would be cut off."""
     grey = np.asarray(sketch.convert("L"))
-    size, ink = np.array(grey.shape[::-1]), np.argwhere(grey < 128)[:, ::-1]
+    size = np.array(grey.shape[::-1])
+    ink = np.argwhere(grey < 128)[:, ::-1]
     centre = ink.mean(axis=0)
     linear = linear * min(1, *((size - 1) / np.ptp(ink @ linear.T, axis=0).clip(1)))
     moved = (ink - centre) @ linear.T + centre
@@ -83,11 +84,10 @@ def with_blobs(sketch: Image.Image, photo: Image.Image, random: np.random.Genera
 
     The errors have deviations of 10% of the frame in place, 20 degrees in hue, and 15 of 100 in lightness.
     """
-    side, radius = max(sketch.size), max(sketch.size) // 10
-    pixels, painted = (
-        np.asarray(photo.convert("RGB").resize((side, side))),
-        np.full((side, side, 3), 255, np.uint8),
-    )
+    side = max(sketch.size)
+    radius = max(sketch.size) // 10
+    pixels = np.asarray(photo.convert("RGB").resize((side, side)))
+    painted = np.full((side, side, 3), 255, np.uint8)
     for centre in random.uniform(0.1, 0.9, (3, 2)) * side:
         disc = cv2.circle(np.zeros((side, side), np.uint8), centre.astype(int).tolist(), radius, (1,), -1)
         lightness, a, b = cv2.cvtColor(

@@ -28,7 +28,8 @@ def enlarged(data: Path, work: Path, size: int) -> Path:
 
     Every file is tagged `common` but each hundredth, which is tagged `rare`.
     """
-    source, target = known_item(data, work), work / f"enlarged-{size}.index"
+    source = known_item(data, work)
+    target = work / f"enlarged-{size}.index"
     if target.exists():
         return target
     unfinished = target.with_suffix(".part")

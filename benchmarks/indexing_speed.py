@@ -29,10 +29,8 @@ def scratch_library(work: Path) -> Iterator[Library]:
 
 
 def camera(data: Path, work: Path) -> None:
-    folder, originals = (
-        work / "camera",
-        [path.read_bytes() for path in sorted((data / "camera").glob("*.jpg"))],
-    )
+    folder = work / "camera"
+    originals = [path.read_bytes() for path in sorted((data / "camera").glob("*.jpg"))]
     folder.mkdir(exist_ok=True)
     for number in range(200):
         (folder / f"{number}.jpg").write_bytes(originals[number % 2] + number.to_bytes(2))
@@ -110,10 +108,8 @@ def rescan(_data: Path, work: Path) -> None:
                 os.stat(f"{parent}/{name}")  # noqa: PTH116
 
     command = [*COMMAND, "index", "--no-model", "--index", index]
-    ours, peer = (
-        median_ms(lambda _: subprocess.run(command, check=True, capture_output=True), range(4)),
-        median_ms(bare_walk, range(4)),
-    )
+    ours = median_ms(lambda _: subprocess.run(command, check=True, capture_output=True), range(4))
+    peer = median_ms(bare_walk, range(4))
     report(
         "re-scan of 100,000 unchanged files, whole process",
         f"{ours / 1000:.2f} s; a bare walk with stat {peer / 1000:.2f} s",

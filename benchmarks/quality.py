@@ -53,7 +53,8 @@ def evaluated(
 
 
 def changed(data: Path, table: str, change: Callable[..., Image.Image]) -> list[tuple[Image.Image, Path]]:
-    folder, random = data / "known-item", np.random.default_rng(2027)
+    folder = data / "known-item"
+    random = np.random.default_rng(2027)
     return [
         (change(Image.open(folder / row["sketch"]), random), folder / row["photo"])
         for row in rows_of(data, table)
@@ -76,7 +77,8 @@ def sketches(data: Path, work: Path) -> None:
 
 def errors(data: Path, work: Path) -> None:
     """All simulated."""
-    folder, random = data / "known-item", np.random.default_rng(2027)
+    folder = data / "known-item"
+    random = np.random.default_rng(2027)
     with Library(galleries.known_item(data, work)) as library:
         recalls(
             "memory, shifted and scaled", evaluated(library, changed(data, "memory.csv", distortions.shifted))
@@ -93,10 +95,8 @@ def errors(data: Path, work: Path) -> None:
         ]
         recalls("memory, with three blobs of colour", evaluated(library, painted))
         pairs = changed(data, "traced.csv", distortions.on_page_canvas)
-        ranks, portrait = (
-            evaluated(library, pairs),
-            [(image := Image.open(photo)).height > image.width for _, photo in pairs],
-        )
+        ranks = evaluated(library, pairs)
+        portrait = [(image := Image.open(photo)).height > image.width for _, photo in pairs]
         recalls("traced, on the page's canvas", ranks)
         recalls(
             "  of which portrait targets",
@@ -137,7 +137,9 @@ def options(data: Path, work: Path) -> None:
 
 def scans(data: Path, work: Path) -> None:
     """The tuning sketches as simulated watermarks, found from redrawn copies."""
-    folder, random, pairs = work / "scans", np.random.default_rng(2027), []
+    folder = work / "scans"
+    random = np.random.default_rng(2027)
+    pairs = []
     folder.mkdir(exist_ok=True)
     for number, row in enumerate(rows_of(data, "tune.csv") + rows_of(data, "tune-traced.csv")):
         sketch = Image.open(data / "known-item" / row["sketch"])
@@ -237,7 +239,9 @@ def video(data: Path, work: Path) -> None:
                     if hit.path == clip
                 ]
             )
-            reached, right, tried = set(), 0, 0
+            reached = set()
+            right = 0
+            tried = 0
             with av.open(clip) as container:
                 for number, frame in enumerate(container.decode(video=0)):
                     gap = np.abs(keys - frame.time).min()

@@ -33,10 +33,8 @@ def one_machine(data: Path, work: Path) -> None:
         index = galleries.enlarged(data, work, size)
         peer = EmbeddingSearch(size).search_ms(sketches)
         with Library(index) as library:
-            ids, width = (
-                [each.id for each in galleries.real_pictures(library, 21)],
-                sum(library.info().columns.values()),
-            )
+            ids = [each.id for each in galleries.real_pictures(library, 21)]
+            width = sum(library.info().columns.values())
         with serving(index) as server:
             fresh = server.search_ms({"sketch": each.model_dump()} for each in drawings(data, "tune.csv", 41))
             auto, with_words, rare, arp_idm = (

@@ -39,7 +39,8 @@ def _write_photos(folder: Path) -> None:
     for name, crops in _CROPS.items():
         photo = Image.fromarray(getattr(data, name)()).convert("RGB")
         for number, (x, y, share) in enumerate(crops, 1):
-            centre, reach = np.multiply((x, y), photo.size), photo.width * share * np.array([1 / 2, 3 / 8])
+            centre = np.multiply((x, y), photo.size)
+            reach = photo.width * share * np.array([1 / 2, 3 / 8])
             photo.crop((*centre - reach, *centre + reach)).save(folder / f"{name}-{number}.jpg", quality=95)
 
 

@@ -29,7 +29,8 @@ def idm(data: Path, work: Path) -> None:
         packed = engine.snapshot.column(edge_plan.idm(BETAS, 32, False))[: SIZE // 50, BETAS.index(10)]
         maps = np.unpackbits(packed, axis=1, bitorder="little").reshape(-1, 32, 32)
         for warp, context in (5, 3), (2, 1):
-            method, margin = Idm(warp=warp, context=context, beta=10, blank="empty"), warp + context
+            method = Idm(warp=warp, context=context, beta=10, blank="empty")
+            margin = warp + context
             ours = median_ms(
                 lambda query, method=method: engine.rank(query, method, keep=TOP).best_rows(TOP), queries
             )
@@ -57,11 +58,9 @@ def idm(data: Path, work: Path) -> None:
 
 def arp(data: Path, work: Path) -> None:
     with Library(galleries.enlarged(data, work, SIZE)) as library, library.engine() as engine:
-        queries, keys, rows = (
-            [engine.query(each) for each in drawings(data, "traced.csv", 101)],
-            engine.snapshot.keys,
-            engine.snapshot.rows,
-        )
+        queries = [engine.query(each) for each in drawings(data, "traced.csv", 101)]
+        keys = engine.snapshot.keys
+        rows = engine.snapshot.rows
         matches = [ArpMatch(engine.search(query, rows), Arp(beta=10)) for query in queries]
         ours = median_ms(lambda match: best_first(match.scores(), keys, rows, TOP), matches)
         vectors = engine.snapshot.column(edge_plan.whole_arp(BETAS, edge_plan.REGION_GRID))[
@@ -119,7 +118,8 @@ def busy(data: Path, work: Path) -> None:
         deadline = time.monotonic() + 60
 
         def client(number: int) -> list[float]:
-            own, times = Server(server.process, server.port), []
+            own = Server(server.process, server.port)
+            times = []
             while time.monotonic() < deadline:
                 times.append(
                     seconds(lambda: own.ask("search", bodies[(25 * number + len(times)) % len(bodies)]))

@@ -32,7 +32,8 @@ Cell = dict[str, float]
 
 def awkward_inputs(data: Path, folder: Path) -> dict[str, list[Path]]:
     """Several of each kind, so that no cache answers. Nothing was tuned on them."""
-    random, made = np.random.default_rng(9), {}
+    random = np.random.default_rng(9)
+    made = {}
     for number in range(_RUNS):
         walks = (random.uniform(0, 600, 2) + random.normal(0, 9, (100, 2)).cumsum(axis=0) for _ in range(200))
         scribble = Drawing(
@@ -165,7 +166,8 @@ def other_cells(data: Path, inputs: dict[str, list[Path]], folder: Path) -> Iter
     )
     indexes = (folder / f"{number}.index" for number in count())
     for name, source in ("the sample formats", data / "formats"), ("two clips", data / "video"):
-        library, other = Library(next(indexes)), next(indexes)
+        library = Library(next(indexes))
+        other = next(indexes)
         for action in ("index", "re-scan"):
             in_python = 1000 * seconds(lambda library=library, source=source: library.add(source))
             yield (

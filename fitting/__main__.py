@@ -45,7 +45,8 @@ def refit_constants(library: Library, network: RememberingNetwork, folder: Path)
 
 def refit_weights(library: Library, folder: Path) -> None:
     """On the tuning sketches as drawn, and with the errors and additions that the default must handle."""
-    random, queries = np.random.default_rng(1), []
+    random = np.random.default_rng(1)
+    queries = []
     with library.engine() as engine:
         for table in ("tune.csv", "tune-traced.csv"):
             for number, line in enumerate(read_table(folder / table, ["sketch", "photo"], ["words"])):
@@ -79,7 +80,8 @@ def main() -> None:
     parser.add_argument("work", type=Path)
     parser.add_argument("--weights-only", action="store_true")
     arguments = parser.parse_args()
-    folder, network = absolute(arguments.data / "known-item"), RememberingNetwork(arguments.work / "seen")
+    folder = absolute(arguments.data / "known-item")
+    network = RememberingNetwork(arguments.work / "seen")
     network.fetch()
     with Library(arguments.work / "gallery.index", network=network) as library:
         library.add(folder / "photos", model=arguments.weights_only)

@@ -24,10 +24,8 @@ from sketchfind.search.weights import FITTING_TEXT, SOFTNESS, SURE_OUTLINE, Mix,
 from sketchfind.store import lookup
 
 _RIVALS, _BYSTANDERS = 96, 32  # the best by rough score, and a random few that stand for all the rest
-_PLACED, _OVERALL = (
-    ("outline", "sure_outline", "cells"),
-    ("whole", "concepts", "text", "fitting_text", "paint"),
-)
+_PLACED = ("outline", "sure_outline", "cells")
+_OVERALL = ("whole", "concepts", "text", "fitting_text", "paint")
 _RIDGE = 1e-3
 _DEPARTURE_UNITS = np.array([1, 50, 3, 10, 1])  # so that the optimiser sees numbers of like size
 
@@ -100,7 +98,9 @@ def _typical(searches: Sequence[Search]) -> dict[str, float]:
 
 
 def _case(search: Search, target: int, learned: bool, random: np.random.Generator) -> Case:
-    match, everything, paint = _match(search, learned), search.rows, search.sketch.paint
+    match = _match(search, learned)
+    everything = search.rows
+    paint = search.sketch.paint
     # The hub term is left out: the bank holds tuning sketches, and so knows these very targets.
     overall = np.zeros((len(everything), len(_OVERALL)), np.float32)
     if match.learned:

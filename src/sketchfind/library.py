@@ -58,7 +58,8 @@ class Library:
         self._model_folder = places.absolute(model_folder) if model_folder else places.named_model()
         self._database = Database(self.path)
         self._info: Info | None = None
-        self._given_network, self._cluster = network, cluster
+        self._given_network = network
+        self._cluster = cluster
 
     def add(
         self,
@@ -116,7 +117,8 @@ class Library:
                     continue
                 watcher.before_scan([root.path for root in self.info().roots])
                 with suppress(IndexBusy):  # the other writer is doing this work, or will be done by next time
-                    started, report = time.monotonic(), self.add(model=False, progress=progress, stop=stop)
+                    started = time.monotonic()
+                    report = self.add(model=False, progress=progress, stop=stop)
                     watcher.after_scan(0 if report.added or report.updated else time.monotonic() - started)
                     if model and not stop.is_set():
                         # This pass may take hours, so it gives way to new files.
@@ -278,7 +280,8 @@ class Library:
 
     def _checked_roots(self, paths: Iterable[AnyPath]) -> list[Path]:
         """A known root may be offline; anything else must be a folder."""
-        roots, known = [places.absolute(path) for path in paths], self._known_roots()
+        roots = [places.absolute(path) for path in paths]
+        known = self._known_roots()
         for root in roots:
             if root not in known and not os.path.isdir(root):  # noqa: PTH112 (it never raises)
                 raise InputError(f"there is no folder {root}")

@@ -23,7 +23,8 @@ popcount = intrinsic(_popcount)
 
 def _prefetch(_typing_context: Any, address: Any) -> Any:
     def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> None:
-        pointer, number = ir.IntType(8).as_pointer(), ir.IntType(32)
+        pointer = ir.IntType(8).as_pointer()
+        number = ir.IntType(32)
         kind = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         for_reading, into_every_cache, as_data = number(0), number(3), number(1)

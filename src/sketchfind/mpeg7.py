@@ -44,7 +44,8 @@ def describe(picture: Source) -> dict[str, Any]:
     """Every descriptor in its usual sizes, ready for JSON. `file` is there only for a path."""
     pixels = _pixels(picture)
     planes = to_planes(pixels)
-    coefficients, layout = sc.describe(planes), cl.describe(planes, (64, 64, 64))
+    coefficients = sc.describe(planes)
+    layout = cl.describe(planes, (64, 64, 64))
     y, cb, cr = cl.USUAL_LENGTHS
     return {
         **({"file": os.fspath(picture)} if isinstance(picture, str | os.PathLike) else {}),
@@ -125,7 +126,8 @@ def _scanned(distances: measures.Distances, record: Callable[[Any], Array]) -> C
     """The distance of two descriptors, by the index's scan over a column of one row."""
 
     def measure(first: Any, second: Any) -> float:
-        query, column = record(first), record(second)[None]
+        query = record(first)
+        column = record(second)[None]
         if query.shape != column.shape[1:]:
             raise InputError("the two descriptors differ in length")
         column.flags.writeable = False  # as in an index, so that one compiled kernel serves both

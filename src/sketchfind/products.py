@@ -24,10 +24,8 @@ def project(vectors: Array, basis: Array) -> Array:
 
 def scan_products(records: Array, rows: Array, queries: Array) -> Array:
     """`records[rows] @ queries.T` on all cores, for integer records and int16 queries. Rows x queries, int32."""
-    flat, result = (
-        records.reshape(len(records), queries.shape[1]),
-        np.empty((len(rows), len(queries)), np.int32),
-    )
+    flat = records.reshape(len(records), queries.shape[1])
+    result = np.empty((len(rows), len(queries)), np.int32)
     in_slices(
         lambda part: _products(flat, rows[part], queries, result[part]),
         len(rows),
@@ -38,7 +36,8 @@ def scan_products(records: Array, rows: Array, queries: Array) -> Array:
 
 @summing_kernel
 def _products(records: Array, rows: Array, queries: Array, result: Array) -> None:
-    number, last = result.dtype.type, len(rows) - 1
+    number = result.dtype.type
+    last = len(rows) - 1
     for first in range(0, len(rows), 4):  # four rows share each load of a query
         second, third, fourth = min(first + 1, last), min(first + 2, last), min(first + 3, last)
         a, b, c, d = records[rows[first]], records[rows[second]], records[rows[third]], records[rows[fourth]]

@@ -71,7 +71,8 @@ def evaluate(
     if trec_depth < 1:
         raise InputError(f"the TREC depth must be at least 1, not {trec_depth}")
     settings = combinations(method or (), _values(options, sweep or []), paper=bool(preset))
-    columns, depth = ["words"] * words + ["filter"] * filter, trec_depth if out else 0
+    columns = ["words"] * words + ["filter"] * filter
+    depth = trec_depth if out else 0
     # One of the two names is enough, so that the error can name the other.
     by_class = not has_columns(queries, ["sketch"]) and any(
         has_columns(queries, [name]) for name in ("file", "class")

@@ -113,7 +113,8 @@ def serve(
     from sketchfind.study.store import Study
 
     with Study(folder) as study, ExitStack() as stack:
-        access, library = Access(lan, public_url, study.secret), None
+        access = Access(lan, public_url, study.secret)
+        library = None
         listener = stack.enter_context(listen(access, port, USUAL_PORT))
         if study.design.live_method:
             library = stack.enter_context(shared.open_library(index or study.index, model))
@@ -185,7 +186,8 @@ def export_tables(
 def _describe(study: "Study", *, json: bool) -> None:
     from sketchfind.study.store import PICTURE_LIST, PICTURES
 
-    design, count = study.design, len(study.pictures)
+    design = study.design
+    count = len(study.pictures)
     if design.kind == Kind.PREFERENCE and design.trials < MIN_ANSWERS:
         tell(f"warning: with under {MIN_ANSWERS} trials, the report will need --min-answers")
     if design.trials > len(study.queries):

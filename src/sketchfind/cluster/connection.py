@@ -30,7 +30,8 @@ class Cluster:
         except BaseException:
             self.close()
             raise
-        self.crew, self.scanner = RemoteCrew(self._client), RemoteScanner(self._client)
+        self.crew = RemoteCrew(self._client)
+        self.scanner = RemoteScanner(self._client)
 
     def close(self) -> None:
         self._client.close()

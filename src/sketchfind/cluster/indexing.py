@@ -51,7 +51,8 @@ class RemoteDecoder:
     """Reads and decodes in one task, since a second might reach another worker."""
 
     def __init__(self, client: Client) -> None:
-        self._client, self._decoded = client, Decoded()
+        self._client = client
+        self._decoded = Decoded()
 
     def read(self, path: str, size: int) -> bytes:
         try:
@@ -78,7 +79,8 @@ class _Job:
     """A call whose arguments Dask passes on untouched, instead of searching them for its own keys."""
 
     def __init__(self, function: Callable[..., Any], *arguments: object) -> None:
-        self._function, self._arguments = function, arguments
+        self._function = function
+        self._arguments = arguments
 
     def __call__(self) -> Any:
         try:
@@ -101,5 +103,6 @@ def _read_and_decode(path: str, size: int) -> tuple[bytes, Metadata, list[Thumbn
     """In a process of its own there too, so that a crash or a hang costs no worker."""
     if not hasattr(_this_thread, "decoder"):
         _this_thread.decoder = Decoder()
-    digest, decoded = _this_thread.decoder.read(path, size), _this_thread.decoder.decode()
+    digest = _this_thread.decoder.read(path, size)
+    decoded = _this_thread.decoder.decode()
     return digest, decoded.metadata, list(decoded.thumbnails())

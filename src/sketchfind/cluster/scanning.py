@@ -52,8 +52,10 @@ class RemoteScanner:
     ) -> list[Future[Any]]:
         if self._files.get(name, ("", 0))[0] != file:  # new, or rewritten: the old shards are let go
             share = -(-len(column) // len(live_workers(self._client)))
-            self._files[name], self._shards[name] = (file, min(share, MOST_SHARD_ROWS)), {}
-        size, tasks = self._files[name][1], []
+            self._files[name] = (file, min(share, MOST_SHARD_ROWS))
+            self._shards[name] = {}
+        size = self._files[name][1]
+        tasks = []
         for start in range(rows[0] // size * size, rows[-1] + 1, size):
             part = rows[slice(*np.searchsorted(rows, (start, start + size)))] - start
             if len(part):

@@ -84,7 +84,8 @@ def sweep_classes(
         sweep.figures = np.empty((len(sweep.rows), len(settings), len(FIGURES)))
         for place, row in enumerate(sweep.rows):
             step(place, len(sweep.rows))
-            own, answers = sweep.examples[row.line], np.array(sweep.answers(row.line))
+            own = sweep.examples[row.line]
+            answers = np.array(sweep.answers(row.line))
             cutoff = min(4 * len(answers), 2 * most_relevant)
             with at_line(sweep.table, row.line):
                 rankings = sweep.rankings(engine, engine.query(like=sweep.entries[own].id), [row.line])
@@ -94,7 +95,8 @@ def sweep_classes(
 
 
 def _read_classes(engine: Engine, sweep: ClassSweep) -> None:
-    names, unmatched = FileNames(engine.connection, sweep.table.parent), []
+    names = FileNames(engine.connection, sweep.table.parent)
+    unmatched = []
     classes: dict[str, dict[int, Row]] = defaultdict(dict)
     for row in read_table(sweep.table, ["file", "class"]):
         if (file := names.find(row["file"])) is None:
@@ -113,7 +115,8 @@ def _read_classes(engine: Engine, sweep: ClassSweep) -> None:
 
 
 def _figures(ranking: Ranking, answers: Array, cutoff: int) -> tuple[float, float, float, float]:
-    scores, ordered = ranking.scores[np.searchsorted(ranking.search.rows, answers)], np.sort(ranking.scores)
+    scores = ranking.scores[np.searchsorted(ranking.search.rows, answers)]
+    ordered = np.sort(ranking.scores)
     worse, not_better = np.searchsorted(ordered, scores, "left"), np.searchsorted(ordered, scores, "right")
     ties = not_better - worse
     ranks = np.where(np.isfinite(scores), len(ordered) - not_better + (ties + 1) / 2, np.inf)

@@ -50,7 +50,8 @@ def export_features(
     """
     folder = Path(folder)
     with library.engine() as engine:
-        stored, rows = _stored(engine), engine.snapshot.rows
+        stored = _stored(engine)
+        rows = engine.snapshot.rows
         if not stored:
             raise InputError("the index has no features yet: run `sketchfind index DIR`")
         if unknown := [name for name in names if name not in stored]:
@@ -73,7 +74,8 @@ def _stored(engine: Engine) -> dict[str, tuple[Column, Feature]]:
     # Only the features' declarations are read, so the model is never loaded.
     for feature in (*needs.model_free(engine.connection, EdgePlan()), *needs.learned(Network(None))):
         if count := int(np.searchsorted(engine.snapshot.rows, len(engine.snapshot.column(feature)))):
-            shape, file = (count, *feature.shape), f"{file_stem(feature.name)}.npy"
+            shape = (count, *feature.shape)
+            file = f"{file_stem(feature.name)}.npy"
             column = Column(feature.name, feature.version, np.dtype(feature.dtype).name, shape, file)
             stored[feature.name] = column, feature
     return stored
@@ -94,5 +96,6 @@ def _table_rows(engine: Engine) -> Iterator[tuple[object, ...]]:
         rows = engine.snapshot.rows[start : start + _CHUNK_ROWS].tolist()
         entries = lookup.entries(engine.connection, rows)
         for number, row in enumerate(rows, start):
-            first, files = entries[row][0], len(entries[row])
+            first = entries[row][0]
+            files = len(entries[row])
             yield number, first.id, str(first.path), first.page, first.time, first.width, first.height, files

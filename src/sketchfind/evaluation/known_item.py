@@ -110,7 +110,9 @@ def sweep_known_items(
         raise InputError(f"the cutoff must be at least 1, not {cutoff}")
     with library.engine() as engine:
         sweep = KnownItemSweep.start(engine, table, settings, depth)
-        sweep.rows, sweep.columns, sweep.cutoff = rows, columns, cutoff or sweep.pictures
+        sweep.rows = rows
+        sweep.columns = columns
+        sweep.cutoff = cutoff or sweep.pictures
         sweep.ranks, sweep.unfiltered_ranks = np.full((2, len(rows), len(settings)), np.inf)
         done = 0
         for path, queries in _queries_by_sketch(engine, sweep).items():
@@ -126,7 +128,8 @@ def _queries_by_sketch(engine: Engine, sweep: KnownItemSweep) -> dict[Path, dict
 
     Each sketch's queries, still without it, are given by their place in the table.
     """
-    names, unmatched = FileNames(engine.connection, sweep.table.parent), []
+    names = FileNames(engine.connection, sweep.table.parent)
+    unmatched = []
     queries: dict[Path, dict[int, Query]] = defaultdict(dict)
     for place, row in enumerate(sweep.rows):
         file = names.find(row["photo"])
@@ -166,7 +169,8 @@ def _run_sketch(engine: Engine, sweep: KnownItemSweep, path: Path, queries: dict
         sweep.previews |= dict.fromkeys(lines.values(), sketch_preview(sketch))
         for place, query in queries.items():
             if query.condition:
-                ranking, line = engine.rank(Query(condition=query.condition), "auto"), lines[place]
+                ranking = engine.rank(Query(condition=query.condition), "auto")
+                line = lines[place]
                 sweep.text_only[line] = TextOnly(len(ranking.scores), _rank(ranking, sweep.relevant[line]))
 
 

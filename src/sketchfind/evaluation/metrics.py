@@ -78,7 +78,8 @@ def recall_intervals(ranks: Array, targets: Array, cuts: Array) -> tuple[Array, 
     queries = np.bincount(targets)
     found = np.zeros((len(queries), len(cuts)))
     np.add.at(found, targets, ranks[:, None] <= cuts)
-    random, count = np.random.default_rng(RESAMPLING_SEED), len(queries)
+    random = np.random.default_rng(RESAMPLING_SEED)
+    count = len(queries)
     draws = (np.bincount(random.integers(count, size=count), minlength=count) for _ in range(RESAMPLES))
     low, high = np.percentile([times @ found / (times @ queries) for times in draws], [2.5, 97.5], axis=0)
     return found.sum(axis=0) / len(ranks), low, high
@@ -91,7 +92,8 @@ def best_beta(ranks: Array, betas: Sequence[int]) -> int | None:
     not matter, and of equally frequent values the one with the best mean rank wins, then the lowest.
     """
     top = np.isfinite(ranks) & (ranks <= np.sort(ranks)[:TOP_SETTINGS][-1])
-    top_ranks, top_betas = ranks[top], np.asarray(betas)[top]
+    top_ranks = ranks[top]
+    top_betas = np.asarray(betas)[top]
 
     def standing(beta: int) -> tuple[int, float, int]:
         own = top_ranks[top_betas == beta]

@@ -82,7 +82,8 @@ def _write_ranks(sweep: KnownItemSweep, path: Path) -> None:
 
 
 def _write_oracle(sweep: KnownItemSweep, path: Path) -> None:
-    betas, names = analysis.best_betas(sweep), [describe(each) for each in sweep.settings]
+    betas = analysis.best_betas(sweep)
+    names = [describe(each) for each in sweep.settings]
 
     def lines() -> Iterator[tuple[object, ...]]:
         # A method's oracle follows its fixed setting, and replaces it here.

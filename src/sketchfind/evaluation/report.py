@@ -31,8 +31,10 @@ _PANELS_ACROSS = 3
 
 
 def write_known_item_report(library: Library, sweep: KnownItemSweep, path: Path) -> None:
-    series, targets = analysis.all_series(sweep), analysis.queries_by_target(sweep)
-    colours, betas = _colours(sweep), analysis.best_betas(sweep)
+    series = analysis.all_series(sweep)
+    targets = analysis.queries_by_target(sweep)
+    colours = _colours(sweep)
+    betas = analysis.best_betas(sweep)
     target_of = np.empty(len(sweep.rows), int)
     for number, places in enumerate(targets):
         target_of[places] = number

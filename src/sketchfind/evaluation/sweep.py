@@ -66,7 +66,8 @@ class Sweep:
     def rankings(self, engine: Engine, query: Query, lines: Sequence[int]) -> Iterator[Ranking]:
         """The whole ranking for each setting in turn. Its top is kept for these lines of the table."""
         for place, setting in enumerate(self.settings):
-            ranking, name = engine.rank(query, setting), method_name(setting)
+            ranking = engine.rank(query, setting)
+            name = method_name(setting)
             search = ranking.search
             self.coverage = min(self.coverage, search.remarks.coverage)
             self.warnings += [note for note in search.remarks.notes if note not in self.warnings]

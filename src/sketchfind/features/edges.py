@@ -70,7 +70,8 @@ def _suppress_non_maxima(grey: Array, scale: float) -> Array:
         above, level, below = power[y - 1], power[y], power[y + 1]
         for x in range(1, SIDE - 1):
             # All four directions are tested and one is picked: without branches, this vectorises.
-            dx, dy, here = grey[y, x + 1] - grey[y, x - 1], grey[y + 1, x] - grey[y - 1, x], level[x]
+            dx, dy = grey[y, x + 1] - grey[y, x - 1], grey[y + 1, x] - grey[y - 1, x]
+            here = level[x]
             across = (here > level[x - 1]) & (here >= level[x + 1])
             down = (here > above[x]) & (here >= below[x])
             falling = (here > above[x - 1]) & (here >= below[x + 1])
@@ -93,13 +94,17 @@ def _follow_ridges(peaks: Array) -> tuple[Array, Array, Array]:
         ridge[total] = pixel
         total += strength[pixel] >= MIN_BETA
     # One stack a β, linked through `below`. A pixel is pushed as a seed, and once by a neighbour.
-    top, pushed = np.full(MAX_BETA + 1, -1), total
+    top = np.full(MAX_BETA + 1, -1)
+    pushed = total
     stacked, below = np.empty(2 * total, np.int32), np.empty(2 * total, np.int32)
     for index in range(total):
         level = strength[ridge[index]] // 2
-        stacked[index], below[index], top[level] = ridge[index], top[level], index
+        stacked[index] = ridge[index]
+        below[index] = top[level]
+        top[level] = index
     listed = np.zeros(SIDE * SIDE, np.bool_)
-    count_at, count = np.zeros(MAX_BETA + 1, np.int64), 0
+    count_at = np.zeros(MAX_BETA + 1, np.int64)
+    count = 0
     for beta in range(MAX_BETA, MIN_BETA - 1, -1):
         while top[beta] >= 0:
             pixel, top[beta] = stacked[top[beta]], below[top[beta]]
@@ -110,7 +115,9 @@ def _follow_ridges(peaks: Array) -> tuple[Array, Array, Array]:
             for step in (-SIDE - 1, -SIDE, 1 - SIDE, -1, 1, SIDE - 1, SIDE, SIDE + 1):
                 level = min(beta, strength[pixel + step])
                 if level >= MIN_BETA:
-                    stacked[pushed], below[pushed], top[level] = pixel + step, top[level], pushed
+                    stacked[pushed] = pixel + step
+                    below[pushed] = top[level]
+                    top[level] = pushed
                     strength[pixel + step] = 0
                     pushed += 1
         count_at[beta] = count
@@ -136,11 +143,13 @@ def _count(x: Array, y: Array, ends: Array, bins: Array, count: int, box: Box) -
     columns = np.floor((along - left) * width / (right - left)).astype(np.int32)
     rows = np.floor((along - top) * height / (bottom - top)).astype(np.int32)
     counts = np.zeros((len(ends), count), np.float32)
-    running, start = np.zeros(count, np.int32), 0
+    running = np.zeros(count, np.int32)
+    start = 0
     for level in range(len(ends) - 1, -1, -1):
         for point in range(start, ends[level]):
             row, column = rows[y[point]], columns[x[point]]
             if 0 <= row < height and 0 <= column < width:
                 running[bins[row, column]] += 1
-        counts[level], start = running, ends[level]
+        counts[level] = running
+        start = ends[level]
     return counts

@@ -93,7 +93,8 @@ def concept_shares(centred: Array, concepts: Array, sharpness: float) -> Array:
 def learned_records(seen: Seen) -> tuple[Array, ...]:
     fitted = constants()
     projected = project(pooled_cells(seen.tokens, GRID) - fitted.picture_cell_means, fitted.cell_basis)
-    cells, glimpse = pack_signs(projected).T, pack_signs(glimpsed(projected)).T
+    cells = pack_signs(projected).T
+    glimpse = pack_signs(glimpsed(projected)).T
     centred = seen.whole - fitted.picture_mean
     whole = np.rint(whitened(centred) * WHOLE_UNIT).clip(-127, 127)
     shares = concept_shares(centred, fitted.picture_concepts, PICTURE_SHARPNESS)

@@ -64,7 +64,8 @@ def picture_edges(pixels: Array) -> Array:
 
 def _extract(inputs: Inputs) -> Array:
     edges = inputs.shared(picture_edges)
-    strength, nearby = edges.sum(axis=0), _blurring(_FINE, 0.1)
+    strength = edges.sum(axis=0)
+    nearby = _blurring(_FINE, 0.1)
     # Against the local and the overall strength, so that faint drawings count like bold photos.
     values = filtered(edges / (nearby @ strength @ nearby.T + 2 * strength.mean() + 1e-3), PICTURE_FILTER)
     return np.asarray(np.rint(values * (UNIT / (np.linalg.norm(values) + 1e-9))).clip(-127, 127))
@@ -96,11 +97,9 @@ def sketch_maps(pieces: Segments, scales: Array, offsets: Array, margin: int) ->
 def filtered(edges: Array, settings: Filter) -> Array:
     """From the fine grid to half its size. The last three axes are orientation, y and x."""
     side = edges.shape[-1]
-    blur, surround, halve = (
-        _blurring(side, settings.blur),
-        _blurring(side, settings.surround_width),
-        _halving(side),
-    )
+    blur = _blurring(side, settings.blur)
+    surround = _blurring(side, settings.surround_width)
+    halve = _halving(side)
     roots = np.sqrt(blur @ edges @ blur.T)
     roots -= settings.other_orientations * roots.mean(axis=-3, keepdims=True)
     wide = halve @ surround

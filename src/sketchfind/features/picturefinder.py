@@ -96,7 +96,9 @@ def _cell_colours(lab: Array, cells: Array) -> tuple[Array, Array]:
 @kernel
 def _seed(pixels: Array, centres: Array) -> None:
     """Put the centres at the mean and a deviation to each side, along the channel that varies most."""
-    means, products, count = np.zeros(3), np.zeros((3, 3)), len(pixels) ** 2
+    means = np.zeros(3)
+    products = np.zeros((3, 3))
+    count = len(pixels) ** 2
     for y in range(len(pixels)):
         for x in range(len(pixels)):
             for i in range(3):
@@ -118,7 +120,8 @@ def _refine(pixels: Array, centres: Array, shares: Array) -> None:
     sums, counts = np.zeros((COLOURS, 3)), np.zeros(COLOURS)
     for y in range(len(pixels)):
         for x in range(len(pixels)):
-            nearest, least = 0, np.inf
+            nearest = 0
+            least = np.inf
             for k in range(COLOURS):
                 gap = 0.0
                 for i in range(3):

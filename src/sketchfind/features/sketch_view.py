@@ -55,7 +55,8 @@ def cell_weights(lines: Array, importance: Array | None) -> Array:
 
 
 def sketch_view(seen: Seen, weights: Array) -> SketchView:
-    fitted, inked = constants(), np.flatnonzero(weights)
+    fitted = constants()
+    inked = np.flatnonzero(weights)
     vectors = project((pooled_cells(seen.tokens, GRID) - fitted.sketch_cell_means)[inked], fitted.cell_basis)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     vectors -= _SHARED_PART * np.average(vectors, axis=0, weights=weights[inked])

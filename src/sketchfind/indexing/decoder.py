@@ -64,7 +64,8 @@ class Decoder:
 
     def decode(self) -> Decoded:
         """Decode the file that was read last."""
-        decoded, answer = Decoded(), self._exchange(worker.DECODE)
+        decoded = Decoded()
+        answer = self._exchange(worker.DECODE)
         while isinstance(answer, Thumbnail):
             decoded.add(answer)
             answer = self._exchange()

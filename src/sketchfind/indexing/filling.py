@@ -18,7 +18,9 @@ _TASKS_PER_THREAD = 32  # in a batch: enough that no thread waits long for the l
 
 class Filler:
     def __init__(self, files: Files, columns: Columns, crew: Crew) -> None:
-        self._files, self._columns, self._crew = files, columns, crew
+        self._files = files
+        self._columns = columns
+        self._crew = crew
 
     def missing(self, features: Sequence[Feature]) -> int:
         """How many rows lack at least one of the features."""
@@ -28,7 +30,9 @@ class Filler:
         self, features: Sequence[Feature], batch: int, step: Callable[[int, int], object] = lambda *_: None
     ) -> None:
         """Commit `batch` rows a thread at a time, calling `step(done, total)` before each time and at the end."""
-        rows, total, width = self._columns.row_count(), self.missing(features), self._crew.width()
+        rows = self._columns.row_count()
+        total = self.missing(features)
+        width = self._crew.width()
         with ThreadPoolExecutor(width, "features", lower_thread_priority) as pool:
             while total:
                 filled = self._filled(features)

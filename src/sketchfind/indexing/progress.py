@@ -48,7 +48,8 @@ class Monitor:
     def __init__(
         self, listener: Callable[[Progress], object] | None = None, stop: Event | None = None
     ) -> None:
-        self._listener, self._stop = listener, stop
+        self._listener = listener
+        self._stop = stop
         self._stage: Stage | None = None
         self._since = 0.0, 0
 
@@ -57,7 +58,8 @@ class Monitor:
             raise Stopped
         now = time.monotonic()
         if stage != self._stage:
-            self._stage, self._since = stage, (now, done)
+            self._stage = stage
+            self._since = (now, done)
         started, done_before = self._since
         left = (
             (now - started) * (total - done) / (done - done_before) if total and done > done_before else None

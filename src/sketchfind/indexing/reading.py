@@ -43,7 +43,8 @@ class Reader:
 
     def batches(self, jobs: Iterable[Job]) -> Iterator[list[Outcome]]:
         """Outcomes as they come, about once a second. Commit each batch before asking for the next."""
-        remaining, in_flight = iter(jobs), 0
+        remaining = iter(jobs)
+        in_flight = 0
         finished: SimpleQueue[Future[Outcome]] = SimpleQueue()
         while True:
             # Twice a batch, so that the decoders go on while the caller stores one.
@@ -81,7 +82,8 @@ class Reader:
             record.sidecar_stamp = "unread"
         if job.sidecars_only:
             return Outcome(record, None)
-        decoder, decoded = self._idle.get(), None
+        decoder = self._idle.get()
+        decoded = None
         try:
             try:
                 record.digest, decoded = self._decode_if_new(decoder, job)

@@ -30,7 +30,10 @@ class Run:
     def __init__(
         self, database: Database, connection: sqlite3.Connection, monitor: Monitor, crew: Crew
     ) -> None:
-        self._database, self.connection, self._monitor, self._crew = database, connection, monitor, crew
+        self._database = database
+        self.connection = connection
+        self._monitor = monitor
+        self._crew = crew
         self._columns = Columns(database.path, connection)
         self._files = Files(connection, self._columns)
         self._filler = Filler(self._files, self._columns, crew)

@@ -54,8 +54,11 @@ class Survey:
     def __init__(
         self, connection: sqlite3.Connection, files: Files, queue: Queue, report: Report, monitor: Monitor
     ) -> None:
-        self._connection, self._files, self._queue = connection, files, queue
-        self._report, self._monitor = report, monitor
+        self._connection = connection
+        self._files = files
+        self._queue = queue
+        self._report = report
+        self._monitor = monitor
 
     def scan(self, root: Path, index: Path) -> None:
         roots = folders.excludes_by_root(self._connection)
@@ -63,7 +66,8 @@ class Survey:
         nested = tuple(os.path.join(other, "") for other in others if root in other.parents)
         below = folders.folders_below(self._connection, root)
         unseen = {path: folder for path, folder in below.items() if not path.startswith(nested)}
-        out_of_reach, identities = [], set()
+        out_of_reach = []
+        identities = set()
         for listing in walk(root, roots[root], [*others, index]):
             if listing.error or self._is_unplugged(listing, unseen.get(listing.path), root):
                 out_of_reach.append(listing.path)
@@ -104,7 +108,8 @@ class Survey:
             if file and same and file.sidecar_stamp == sidecar_stamp:
                 self._report.unchanged += 1
             else:
-                path, size = listing.path + name, status.st_size
+                path = listing.path + name
+                size = status.st_size
                 job = Job(folder, path, size, stamp(status), own_sidecars, sidecar_stamp, bool(same))
                 self._queue.add(job, status.st_mtime)
         self._files.remove(file.id for file in known.values())

@@ -44,7 +44,8 @@ def walk(root: Path, excludes: Sequence[str], elsewhere: Collection[Path]) -> It
     """
     top = os.path.join(root, "")  # plain strings: pathlib would double a re-scan's time
     excluded = _matcher(excludes)
-    real_root, left_out = root.resolve(), {path.resolve() for path in elsewhere}
+    real_root = root.resolve()
+    left_out = {path.resolve() for path in elsewhere}
     left_out_identities = {_identity(path.stat()) for path in left_out if os.path.isdir(path)}
     seen: set[str] = set()
     waiting: deque[tuple[str, int | None]] = deque([(top, None)])
@@ -53,7 +54,8 @@ def walk(root: Path, excludes: Sequence[str], elsewhere: Collection[Path]) -> It
         listing = Listing(path)
         try:
             status = os.stat(path)
-            listing.identity, listing.mounted = _identity(status), parent_device not in (None, status.st_dev)
+            listing.identity = _identity(status)
+            listing.mounted = parent_device not in (None, status.st_dev)
             if path != top and (listing.identity in seen or listing.identity in left_out_identities):
                 continue
             seen.add(listing.identity)

@@ -18,7 +18,8 @@ _POLL_SHARE = 0.05  # of the time, at most, goes into those scans
 class Watcher:
     def __init__(self, index: Path) -> None:
         self._index = index
-        self._changed, self._retired = threading.Event(), threading.Event()
+        self._changed = threading.Event()
+        self._retired = threading.Event()
         self._roots: set[Path] = set()
         self._thread: threading.Thread | None = None
         self._next_poll = 0.0
@@ -30,7 +31,8 @@ class Watcher:
         present = {root for root in roots if root.is_dir()}
         if present != self._roots:
             self.close()
-            self._roots, self._retired = present, threading.Event()
+            self._roots = present
+            self._retired = threading.Event()
             self._thread = threading.Thread(target=self._listen, name="watch", daemon=True)
             self._thread.start()
 

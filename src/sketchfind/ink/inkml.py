@@ -54,7 +54,8 @@ def read_inkml(root: Element) -> Drawing:
     points = np.concatenate(paths)
     if not (np.abs(points) < 1e15).all():
         raise UnreadableFile("malformed InkML (a coordinate is out of range)")
-    low, high = points.min(axis=0), points.max(axis=0)
+    low = points.min(axis=0)
+    high = points.max(axis=0)
     extent = max((high - low).max(), 1e-9)
     size = np.maximum(high - low, extent / _MAX_ASPECT) + 2 * _MARGIN * extent
     origin, zoom = (low + high - size) / 2, _CANVAS_SIDE / size.max()

@@ -76,7 +76,8 @@ def _broad_radius(rgb: Array) -> float:
 
 def _broad_areas(rgb: Array, marked: Array) -> Array | None:
     """The marks that are too broad for strokes of a pen, without their sharp corners."""
-    side, radius = max(rgb.shape), _broad_radius(rgb)
+    side = max(rgb.shape)
+    radius = _broad_radius(rgb)
     if not cv2.erode(marked.view(np.uint8), masks.square(1.4 * radius - 1)).any():  # quicker than a disc
         return None
     depth = masks.depth(marked)

@@ -36,7 +36,8 @@ def depth(mask: Array) -> Array:
 def connected_to(mask: Array, seeds: Array) -> Array:
     """The connected parts of `mask` that hold a seed."""
     count, parts = cv2.connectedComponents(mask.view(np.uint8))
-    parts, seeded = parts.astype(np.intp), np.zeros(count, bool)
+    parts = parts.astype(np.intp)
+    seeded = np.zeros(count, bool)
     seeded[parts[mask & seeds]] = True
     return np.asarray(seeded.take(parts))
 

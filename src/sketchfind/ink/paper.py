@@ -87,7 +87,8 @@ def _bare_paper(survey: Array) -> Array:
     brightness = middle.sum(axis=1)
     paper = np.median(middle[brightness >= np.percentile(brightness, 80)], axis=0)
     relative = (survey + 1.0) / (paper + 1)
-    highest, lowest = relative.max(axis=2), relative.min(axis=2)
+    highest = relative.max(axis=2)
+    lowest = relative.min(axis=2)
     return np.asarray((highest > _DEEPEST_SHADOW) & (lowest > (1 - _STRONGEST_TINT) * highest))
 
 

@@ -33,7 +33,8 @@ def read_pixels(rgb: Array) -> Sketch:
 
 def read_digital(rgb: Array) -> Sketch:
     """The sketch in an RGB picture that is known to have no shadows, grain or ruling."""
-    aspect, canvas = rgb.shape[1] / rgb.shape[0], _canvas_colour(_sample(rgb))
+    aspect = rgb.shape[1] / rgb.shape[0]
+    canvas = _canvas_colour(_sample(rgb))
     shrinkage = max(rgb.shape) / _WORKING_SIDE
     if shrinkage > 1.5:  # hairlines would fade
         thicken = cv2.erode if max(canvas) >= 128 else cv2.dilate
@@ -67,7 +68,8 @@ def _is_white(sample: Array) -> Array:
 def _is_digital(sample: Array) -> bool:
     """Whether most of the picture is exactly even, as lit paper never is."""
     steps = masks.brightest(cv2.morphologyEx(sample, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)))
-    even, shaded = (steps == 0).sum(), ((steps > 0) & (steps <= _SHADING)).sum()
+    even = (steps == 0).sum()
+    shaded = ((steps > 0) & (steps <= _SHADING)).sum()
     return bool(even >= 2 * shaded or _is_white(sample).mean() > 0.6)
 
 

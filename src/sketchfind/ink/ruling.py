@@ -57,7 +57,8 @@ def _long_lines(darkness: Array, page: Array, grain: float) -> list[_Rule]:
     candidates = cv2.HoughLines(crest.view(np.uint8), 2, np.radians(0.4), votes, **tilts)
     if candidates is None:
         return []
-    columns, rules = np.arange(width), []
+    columns = np.arange(width)
+    rules = []
     for distance, angle in candidates.reshape(-1, 2)[:_MAX_CANDIDATES]:
         rows = _follow(crest, (distance - columns * np.cos(angle)) / np.sin(angle))
         if rows is None:
@@ -76,7 +77,8 @@ def _long_lines(darkness: Array, page: Array, grain: float) -> list[_Rule]:
 def _follow(crest: Array, guess: Array) -> Array | None:
     """The rows of the parabola through the crests near a straight line, unless these are few."""
     height, width = crest.shape
-    columns, rows = np.arange(width), np.rint(guess).astype(int)
+    columns = np.arange(width)
+    rows = np.rint(guess).astype(int)
     for _ in range(2):
         offsets, along = np.nonzero(crest[(rows + _NEAR).clip(0, height - 1), columns])
         if len(along) < max(((rows >= 0) & (rows < height)).sum() * _MIN_COVER, 3 * len(_NEAR)):

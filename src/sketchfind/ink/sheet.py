@@ -17,7 +17,8 @@ _BLACK, _DARK_GREY, _GREY = 0, 70, 150
 
 def write_sheet(path: str | os.PathLike[str], *, paper: Paper = "a4", shape: Shape = "landscape") -> None:
     """Write a sheet to draw on: a PDF or a PNG, by the suffix of `path`."""
-    path, layout = Path(path), Layout(paper, shape)
+    path = Path(path)
+    layout = Layout(paper, shape)
     if path.suffix.lower() not in (".pdf", ".png"):
         raise InputError(f"{path}: the sheet's name must end in .pdf or .png")
     if layout not in LAYOUTS:

@@ -71,7 +71,8 @@ class Layout:
     @property
     def frame(self) -> Box:
         """The area that is read as the canvas."""
-        page, aspect = self.page, ASPECTS[self.shape]
+        page = self.page
+        aspect = ASPECTS[self.shape]
         height = min(page.height - 2 * (_MARGIN + _MARKER + _GAP), (page.width - 2 * _MARGIN - 4) / aspect)
         return Box((page.width - height * aspect) / 2, (page.height - height) / 2, height * aspect, height)
 

@@ -80,7 +80,8 @@ def _find_markers(grey: Array) -> dict[int, Array]:
     """The (4, 2) corners of each marker, by id."""
     parameters = cv2.aruco.DetectorParameters()
     parameters.cornerRefinementMethod = cv2.aruco.CORNER_REFINE_SUBPIX
-    parameters.adaptiveThreshWinSizeMin, parameters.adaptiveThreshWinSizeMax = 13, 43
+    parameters.adaptiveThreshWinSizeMin = 13
+    parameters.adaptiveThreshWinSizeMax = 43
     parameters.adaptiveThreshWinSizeStep = 30
     corners, ids, _ = cv2.aruco.ArucoDetector(MARKER_CODES, parameters).detectMarkers(grey)
     if ids is None:

@@ -50,7 +50,8 @@ def _check_expansion(root: Element) -> None:
     for element in root.iter():
         if "id" in element.attrib:
             targets.setdefault(f"#{element.get('id')}", [element])
-    pending, elements = [(root, 1)], 1
+    pending = [(root, 1)]
+    elements = 1
     while pending:
         element, depth = pending.pop()
         children = targets.get(element.get("href", ""), []) if element.tag == "use" else element

@@ -29,11 +29,14 @@ def thin(ink: Array) -> Array:
 def _peel(pixels: Array, inked: Array, width: int, removable: Array) -> None:
     ring = (-width, 1 - width, 1, width + 1, width, width - 1, -1, -width - 1)
     doomed = np.empty_like(inked)
-    left, side, idle = len(inked), 0, 0
+    left = len(inked)
+    side = 0
+    idle = 0
     while idle < 2:
         kept = removed = 0
         for index in range(left):
-            pixel, code = inked[index], 0
+            pixel = inked[index]
+            code = 0
             for bit in range(8):
                 code |= pixels[pixel + ring[bit]] << bit
             if removable[side, code]:
@@ -44,4 +47,6 @@ def _peel(pixels: Array, inked: Array, width: int, removable: Array) -> None:
                 kept += 1
         for index in range(removed):
             pixels[doomed[index]] = 0
-        left, side, idle = kept, 1 - side, 0 if removed else idle + 1
+        left = kept
+        side = 1 - side
+        idle = 0 if removed else idle + 1

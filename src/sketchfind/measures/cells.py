@@ -24,7 +24,8 @@ _THREAD_WORK = 2000  # vectors against a picture's cells, below which a second t
 def cell_scores(vectors: Array, records: Array, rows: Array) -> Array:
     """For each row, the sum over its cells (or its glimpse's) of the product with that cell's own vector."""
     planes, steps = _bit_planes(vectors)
-    planes, scores = np.ascontiguousarray(planes.transpose(0, 2, 1)), np.empty(len(rows), np.float32)
+    planes = np.ascontiguousarray(planes.transpose(0, 2, 1))
+    scores = np.empty(len(rows), np.float32)
     # Whole numbers, so that the order of summing cannot change a score.
     unit = float(steps.max()) / 1023 or 1.0
     weights = np.tile(np.rint(steps / unit).astype(np.int64), records.shape[1])
@@ -74,10 +75,12 @@ def _summed_for(words: int) -> Callable[..., None]:
     def summed(
         planes: Array, weights: Array, records: Array, rows: Array, unit: float, scores: Array
     ) -> None:
-        ones, twos, fours, most = planes[0], planes[1], planes[2], 7 * 64 * weights.sum()
+        ones, twos, fours = planes[0], planes[1], planes[2]
+        most = 7 * 64 * weights.sum()
         for index in range(len(rows)):
             prefetch(records[rows[min(index + 1 + _AHEAD_WORDS // words, len(rows) - 1)]])
-            record, differing = records[np.uint64(rows[index])], np.int64(0)
+            record = records[np.uint64(rows[index])]
+            differing = np.int64(0)
             for i in range(words):
                 count = popcount(record[i] ^ ones[i]) + np.uint64(2) * popcount(record[i] ^ twos[i])
                 count += np.uint64(4) * popcount(record[i] ^ fours[i])

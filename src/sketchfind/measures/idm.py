@@ -36,7 +36,8 @@ class IdmQuery(NamedTuple):
     def distances(self, maps: Array, numbers: Array) -> Array:
         """To the bit-packed `maps[numbers]`, in the shape of `numbers`."""
         lanes = np.tile(np.packbits(self.sketch, axis=None, bitorder="little")[:, None], _LANES)
-        chosen, distances = numbers.ravel(), np.empty(numbers.size, np.int32)
+        chosen = numbers.ravel()
+        distances = np.empty(numbers.size, np.int32)
         in_slices(
             lambda part: _SCANS[self.context](
                 lanes, self.weights, maps, chosen[part], self.warp, distances[part]
@@ -77,7 +78,8 @@ def _scan_for(context: int) -> Callable[..., None]:
         query = aligned_bytes(size + side, reach)
         _cut_strips(sketch, size, context, 0, query)
         strips = aligned_bytes(size + side + 2 * warp, reach + 2 * warp * _LANES)
-        packed, totals = aligned_bytes(maps.shape[1], _LANES), np.empty(_LANES, np.int32)
+        packed = aligned_bytes(maps.shape[1], _LANES)
+        totals = np.empty(_LANES, np.int32)
         differing, least = aligned_bytes(1, reach)[0], aligned_bytes(1, size * _LANES)[0]
         for first in range(0, len(rows), _LANES):
             count = min(_LANES, len(rows) - first)
@@ -101,7 +103,8 @@ def _scan_for(context: int) -> Callable[..., None]:
                                 patch += differing[i + strip * _LANES]
                             least[i] = min(least[i], np.uint8(patch))
                 for x in range(size):
-                    weight, costs = np.int32(weights[y, x]), least[x * _LANES :]
+                    weight = np.int32(weights[y, x])
+                    costs = least[x * _LANES :]
                     for lane in range(_LANES):
                         totals[lane] += weight * costs[lane]
             distances[first : first + count] = totals[:count]
@@ -116,7 +119,8 @@ def _cut_strips(packed: Array, size: int, context: int, warp: int, strips: Array
     for y in range(size + 2 * context):
         for x in range(size):
             bit = min(y, size - 1) * size + x
-            source, mask = packed[bit >> 3], np.uint8((y < size) << (bit & 7))
+            source = packed[bit >> 3]
+            mask = np.uint8((y < size) << (bit & 7))
             start = (x + warp + context) * _LANES
             above, strip = strips[y + warp, start:], strips[y + warp + 1, start:]
             for lane in range(_LANES):

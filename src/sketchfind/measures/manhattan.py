@@ -22,7 +22,8 @@ def least_manhattan(
     are bytes, weights int16 up to 127, and scales float32.
     """
     distances = np.empty(len(rows), np.float32)
-    scan, flat = _scan_for(queries.shape[1]), records.reshape(len(records), -1)
+    scan = _scan_for(queries.shape[1])
+    flat = records.reshape(len(records), -1)
     in_slices(
         lambda part: scan(flat, rows[part], queries, weights, offsets, scales, distances[part]),
         len(rows),
@@ -48,9 +49,13 @@ def _scan_for(length: int) -> Callable[..., None]:
         least[:] = np.inf
         for first in range(0, len(rows), _BLOCK):
             for q in range(len(queries)):
-                query, weight, offset, scale = queries[q], weights[q], np.uint64(offsets[q]), scales[q]
+                query = queries[q]
+                weight = weights[q]
+                offset = np.uint64(offsets[q])
+                scale = scales[q]
                 for index in range(np.uint64(first), np.uint64(min(first + _BLOCK, len(rows)))):
-                    row, total = np.uint64(rows[index]), np.int32(0)
+                    row = np.uint64(rows[index])
+                    total = np.int32(0)
                     for i in range(np.uint64(length)):
                         ours, theirs = query[i], records[row, offset + i]
                         difference = np.uint8(max(ours, theirs) - min(ours, theirs))

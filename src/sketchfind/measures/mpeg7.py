@@ -36,7 +36,8 @@ def scan_rows(scan: Callable[..., None], column: Array, rows: Array, *query: Any
 
 
 def colour_structure_distances(query: Array, column: Array, rows: Array) -> Array:
-    weights, offsets = np.ones((1, len(query)), np.int16), np.zeros(1, np.int64)
+    weights = np.ones((1, len(query)), np.int16)
+    offsets = np.zeros(1, np.int64)
     return least_manhattan(column, rows, np.array([query]), weights, offsets, np.array([1 / 255], np.float32))
 
 
@@ -102,7 +103,8 @@ def _mixture(palette: Palette) -> tuple[Array, Array, Array]:
 def _scan_integers(column: Array, rows: Array, distances: Array, query: Array, unit: float) -> None:
     """Manhattan distances of records that are wider than bytes. No total of theirs passes 2**31."""
     for index in range(len(rows)):
-        row, total = np.uint64(rows[index]), np.int32(0)
+        row = np.uint64(rows[index])
+        total = np.int32(0)
         for i in range(len(query)):
             total = np.int32(total + abs(np.int32(query[i] - column[row, i])))
         distances[index] = total * unit
@@ -113,7 +115,8 @@ def _scan_layouts(
     column: Array, rows: Array, distances: Array, query: Array, weights: Array, bounds: Array
 ) -> None:
     for index in range(len(rows)):
-        row, total = np.uint64(rows[index]), 0.0
+        row = np.uint64(rows[index])
+        total = 0.0
         for channel in range(3):
             squares = 0
             for i in range(bounds[channel], bounds[channel + 1]):

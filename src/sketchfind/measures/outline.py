@@ -41,7 +41,8 @@ class OutlineQuery:
 
     def by_area(self, record: Array, placement: int) -> Array:
         """The cosine around each cell."""
-        ours, theirs = self._windows[placement].astype(np.float32), record.astype(np.float32)
+        ours = self._windows[placement].astype(np.float32)
+        theirs = record.astype(np.float32)
         both, left, right = (
             cv2.blur(each.sum(axis=0), (3, 3)) for each in (ours * theirs, ours**2, theirs**2)
         )

@@ -30,7 +30,8 @@ class Patches(NamedTuple):
 
 def paint_patches(paint: Array) -> Patches:
     small = cv2.resize(paint, (_SAMPLED, _SAMPLED), interpolation=cv2.INTER_NEAREST_EXACT)
-    lab, painted = cv2.cvtColor(small[..., :3], cv2.COLOR_RGB2LAB).astype(np.float32), small[..., 3] > 127
+    lab = cv2.cvtColor(small[..., :3], cv2.COLOR_RGB2LAB).astype(np.float32)
+    painted = small[..., 3] > 127
     kinds = np.where(painted, (lab // (48, 20, 20) * (256, 16, 1)).sum(axis=2), -1)
     found, counts = np.unique(kinds[painted], return_counts=True)
     masks = [kinds == kind for kind in found[np.argsort(-counts, kind="stable")[:MAX_COLOURS]]]
@@ -66,14 +67,13 @@ def _agree(colours: Array, areas: Array, records: Array, rows: Array, agreement:
         chroma = np.hypot(a - 128, b - 128)
         cos, sin = ((a - 128) / chroma, (b - 128) / chroma) if chroma else (1.0, 0.0)
         along, around = _CHROMA_ERROR + _CHROMA_SHARE * chroma, _CHROMA_ERROR + _HUE_RADIANS * chroma
-        along_a, along_b, around_a, around_b = (
-            f(cos / along),
-            f(sin / along),
-            f(-sin / around),
-            f(cos / around),
-        )
+        along_a = f(cos / along)
+        along_b = f(sin / along)
+        around_a = f(-sin / around)
+        around_b = f(cos / around)
         for index in range(len(rows)):
-            record, total = records[rows[index]], f(0)
+            record = records[rows[index]]
+            total = f(0)
             for cell in range(GRID * GRID):
                 da, db = f(record[1, cell]) - a, f(record[2, cell]) - b
                 light = (f(record[0, cell]) - lightness) * f(1 / _LIGHTNESS_ERROR)

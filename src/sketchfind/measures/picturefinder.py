@@ -28,7 +28,8 @@ def distances(query: Array, column: Array, rows: Array) -> Array:
 def _scan(column: Array, rows: Array, distances: Array, query: Array) -> None:
     """Written out, and cast to 16 bits at each step, so that one vector instruction serves many cells."""
     for index in range(len(rows)):
-        row, total = np.uint64(rows[index]), np.int32(0)
+        row = np.uint64(rows[index])
+        total = np.int32(0)
         for cell in range(query.shape[1]):
             ours = _unpack(query[0, cell]), _unpack(query[1, cell]), _unpack(query[2, cell])
             words = column[row, 0, cell], column[row, 1, cell], column[row, 2, cell]

@@ -36,7 +36,8 @@ class CellQuery:
     """All scores are in units of their deviation over cells of random bits."""
 
     def __init__(self, view: SketchView, placements: Placements) -> None:
-        self._view, self._points = view, placements.moved(view.points).astype(np.float32)
+        self._view = view
+        self._points = placements.moved(view.points).astype(np.float32)
         self._as_drawn = placed_vectors(view, self._points[0])
         self._rough = placed_vectors(view, self._points[placements.rough], _ROUGH_SPREAD, _ROUGH_ELSEWHERE)
 
@@ -52,7 +53,8 @@ class CellQuery:
 
     def scores(self, records: Array, rows: Array) -> Array:
         """Rows x placements."""
-        view, axes = self._view, _along_axes(self._points, _SPREAD)
+        view = self._view
+        axes = _along_axes(self._points, _SPREAD)
         similarities, steps = cell_similarities(view.vectors, records, rows)
         means = axes.sum(axis=3).prod(axis=2) / CELLS
         # The length of each placement's `placed_vectors`, without making them.

@@ -52,9 +52,11 @@ def nearby(low: Array, high: Array, centre: Array) -> Placements:
             if (high - low)[axis] * stretch > 1 + 2 * _OVERHANG:
                 break
             # About the middle of the canvas, or as near to that as keeps the ink inside.
-            scale, offset = np.ones(2), np.zeros(2)
+            scale = np.ones(2)
+            offset = np.zeros(2)
             inside = -_OVERHANG - low[axis] * stretch, 1 + _OVERHANG - high[axis] * stretch
-            scale[axis], offset[axis] = stretch, np.clip((1 - stretch) / 2, *inside)
+            scale[axis] = stretch
+            offset[axis] = np.clip((1 - stretch) / 2, *inside)
             sizings.append(_Sizing(scale, offset, _shifts(1 - axis, axis)))
     return _assembled(sizings)
 
@@ -80,8 +82,10 @@ def _assembled(sizings: Sequence[_Sizing]) -> Placements:
     scales, offsets = np.array([each.scale for each in sizings]), np.array([each.offset for each in sizings])
     sizing = np.repeat(np.arange(len(sizings)), [len(each.shifts) for each in sizings])
     shifts = np.array([shift for each in sizings for shift in each.shifts])
-    stretched, squared_shift = scales[sizing, 0] != scales[sizing, 1], ((shifts / GRID) ** 2).sum(axis=1)
-    as_drawn, log_scale = np.arange(len(sizing)) == 0, np.log(scales[sizing, 0]) * ~stretched
+    stretched = scales[sizing, 0] != scales[sizing, 1]
+    squared_shift = ((shifts / GRID) ** 2).sum(axis=1)
+    as_drawn = np.arange(len(sizing)) == 0
+    log_scale = np.log(scales[sizing, 0]) * ~stretched
     departures = np.stack(
         [as_drawn, squared_shift, log_scale, log_scale**2, stretched], axis=1, dtype=np.float32
     )

@@ -43,7 +43,9 @@ def trait_scores(shares: Array, traits: Array, rows: Array) -> Array:
 @kernel
 def _read_traits(shares: Array, traits: Array, rows: Array, chances: Array, hubness: Array) -> None:
     for index in range(len(rows)):
-        row, chance = np.uint64(rows[index]), np.float32(_CHANCE_AGREEMENT)
+        row = np.uint64(rows[index])
+        chance = np.float32(_CHANCE_AGREEMENT)
         for place in range(_FIRST_CONCEPT, _FIRST_CONCEPT + CONCEPTS_KEPT):
             chance += shares[np.uint32(np.int32(traits[row, place]))] * traits[row, place + CONCEPTS_KEPT]
-        chances[index], hubness[index] = chance, traits[row, HUBNESS]
+        chances[index] = chance
+        hubness[index] = traits[row, HUBNESS]

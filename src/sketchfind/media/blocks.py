@@ -78,7 +78,8 @@ def _png(data: bytes) -> Blocks:
 
 def _png_text(kind: bytes, content: bytes) -> bytes:
     if kind == b"iTXt":
-        compressed, text = bool(content[0]), content[2:].split(b"\0", 2)[2]
+        compressed = bool(content[0])
+        text = content[2:].split(b"\0", 2)[2]
     else:
         compressed = kind == b"zTXt"
         text = content[1:] if compressed else content
@@ -133,9 +134,11 @@ def _raw(data: bytes) -> Blocks:
 def _boxed(data: bytes | memoryview) -> Blocks:
     for kind, content in boxes(data):
         if kind == b"brob":
-            kind, content = bytes(content[:4]), memoryview(_unbrotli(bytes(content[4:])))
+            kind = bytes(content[:4])
+            content = memoryview(_unbrotli(bytes(content[4:])))
         if kind == b"uuid":
-            kind, content = bytes(content[:16]), content[16:]
+            kind = bytes(content[:16])
+            content = content[16:]
         if kind == b"Exif":
             yield "exif", bytes(content[4 + int.from_bytes(content[:4]) :])
         elif kind in (_EXIF_UUID, b"CMT1", b"CMT2"):

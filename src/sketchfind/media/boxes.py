@@ -11,7 +11,8 @@ def boxes(data: bytes | memoryview) -> Iterator[tuple[bytes, memoryview]]:
         size, kind = struct.unpack_from(">I4s", rest)
         header = 8
         if size == 1:
-            size, header = int.from_bytes(rest[8:16]), 16
+            size = int.from_bytes(rest[8:16])
+            header = 16
         elif size == 0:
             size = len(rest)
         if size < header:

@@ -21,7 +21,9 @@ def write_contact_sheet(path: Path, tiles: Sequence[tuple[bytes, str]]) -> None:
         raise InputError(f"{path}: a contact sheet's name must end in one of {', '.join(_SUFFIXES)}")
     if len(tiles) > MAX_TILES:
         raise InputError(f"a contact sheet holds at most {MAX_TILES:,} pictures")
-    across, width, height = math.ceil(math.sqrt(len(tiles))), _TILE + _GAP, _TILE + _CAPTION + _GAP
+    across = math.ceil(math.sqrt(len(tiles)))
+    width = _TILE + _GAP
+    height = _TILE + _CAPTION + _GAP
     sheet = Image.new("RGB", (across * width + _GAP, math.ceil(len(tiles) / across) * height + _GAP), "white")
     pen = ImageDraw.Draw(sheet)
     for number, (jpeg, caption) in enumerate(tiles):

@@ -83,7 +83,8 @@ def choose_key_frames(glimpses: Iterable[Glimpse[Frame]]) -> Iterator[Glimpse[Fr
 
 def _typical_frames(glimpses: Iterable[Glimpse[Frame]]) -> Iterator[Glimpse[Frame]]:
     stretch: _Stretch[Frame] | None = None
-    allowance, clock = float(MAX_BURST), 0.0
+    allowance = float(MAX_BURST)
+    clock = 0.0
     for glimpse, is_cut in _mark_cuts(_without_blanks(glimpses)):
         allowance = min(MAX_BURST, allowance + MAX_RATE * max(0.0, glimpse.time - clock))
         clock = glimpse.time

@@ -59,7 +59,8 @@ class Directory:
 
 def directories(data: bytes) -> Iterator[Directory]:
     """The file's main chain of directories, up to where it ends or loops."""
-    directory, seen = Directory(data), {0}
+    directory = Directory(data)
+    seen = {0}
     yield directory
     while directory.next_offset not in seen:
         seen.add(directory.next_offset)

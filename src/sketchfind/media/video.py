@@ -117,7 +117,8 @@ def _frames(container: "InputContainer", stream: "VideoStream") -> Iterator[tupl
     """Frames with their times. Like a player, skip damaged packets and stop where the file breaks off."""
     import av
 
-    start, time = _start(container), 0.0
+    start = _start(container)
+    time = 0.0
     period = 1 / float(stream.guessed_rate or 25)
     with suppress(av.InvalidDataError, av.EOFError):
         for packet in container.demux(stream):

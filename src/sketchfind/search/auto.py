@@ -50,10 +50,8 @@ def auto_scores(search: Search, method: Auto) -> Array:
 
 
 def text_evidence(search: Search) -> Term:
-    feature, query = (
-        LearnedFeatures.of(search.network).whole,
-        text_query(search.network.read(search.query.text)),
-    )
+    feature = LearnedFeatures.of(search.network).whole
+    query = text_query(search.network.read(search.query.text))
     return Term("text", partial(search.scan, partial(whole_products, query), feature), search.sample(feature))
 
 
@@ -71,7 +69,8 @@ def _likeness(search: Search) -> Array:
     """The example's evidence, raised for copies: a crop or a poor JPEG changes the whole vector more than its cells."""
     scores = example_evidence(search)(search.rows)
     feature = LearnedFeatures.of(search.network, for_query=True).cells
-    places, column = search.best(scores, _COPY_CANDIDATES), search.snapshot.column(feature)
+    places = search.best(scores, _COPY_CANDIDATES)
+    column = search.snapshot.column(feature)
     matched = [
         correspondence(record, column, search.rows[places]) for record in search.example_records(feature)
     ]

@@ -63,9 +63,13 @@ class _Comparison(NamedTuple):
 
 class ArpMatch:
     def __init__(self, search: Search, method: Arp) -> None:
-        self._search, self._method, self._grid = search, method, grid_named(method.grid)
-        self._edges, self._importance = EdgePoints.of_lines(search.sketch.lines), search.query.importance()
-        plan, pairs = stored_plan(search.connection), region_pairs(method)
+        self._search = search
+        self._method = method
+        self._grid = grid_named(method.grid)
+        self._edges = EdgePoints.of_lines(search.sketch.lines)
+        self._importance = search.query.importance()
+        plan = stored_plan(search.connection)
+        pairs = region_pairs(method)
         if self._grid not in plan.grids:
             raise not_stored(f"the grid {method.grid}", f"--add-grid {method.grid}")
         if len(pairs) > 1 and self._grid != REGION_GRID:
@@ -93,11 +97,10 @@ class ArpMatch:
         return reduce(np.maximum, map(self._scores, by_feature.values()))
 
     def explain(self) -> Explanation:
-        edges, best = (
-            edges_of_hit(self._search),
-            max(self._comparisons, key=lambda each: self._scores([each])[0]),
-        )
-        box, own_box = _BOXES[best.theirs] or bounding_box(edges, best.beta), self._box(best.ours)
+        edges = edges_of_hit(self._search)
+        best = max(self._comparisons, key=lambda each: self._scores([each])[0])
+        box = _BOXES[best.theirs] or bounding_box(edges, best.beta)
+        own_box = self._box(best.ours)
         ours, theirs = (
             np.sqrt(line_lengths(points, [beta], self._grid, region)[0])
             for points, beta, region in ((self._edges, MIN_BETA, own_box), (edges, best.beta, box))
@@ -133,9 +136,11 @@ class ArpMatch:
 
     def _vector(self, region: str) -> tuple[Array, Array]:
         """The sketch's descriptor of a region, and a weight for each of its bytes."""
-        grid, box = self._grid, self._box(region)
+        grid = self._grid
+        box = self._box(region)
         lengths = line_lengths(self._edges, [MIN_BETA], grid, box)[0]
-        by_partition, weights = self._weights(box, lengths > 0), np.zeros(grid.width)
+        by_partition = self._weights(box, lengths > 0)
+        weights = np.zeros(grid.width)
         if self._method.rotation:  # the spectrum has no sectors, so a ring's weight is its partitions' mean
             weights[grid.partitions :] = (
                 by_partition.reshape(grid.radial, -1).mean(axis=1).repeat(grid.angular // 2 + 1)
@@ -145,14 +150,16 @@ class ArpMatch:
         return describe(lengths, grid), np.rint(weights * _FULL_WEIGHT).astype(np.int16)
 
     def _weights(self, box: Box, inked: Array) -> Array:
-        known, empty = inked | (self._method.blank == "empty"), self._search.sketch.empty
+        known = inked | (self._method.blank == "empty")
+        empty = self._search.sketch.empty
         weights = np.asarray(known, float)
         if empty is not None:
             weights = np.maximum(weights, self._means(empty, box))
         return weights if self._importance is None else weights * self._means(self._importance, box)
 
     def _means(self, values: Array, box: Box) -> Array:
-        table, count = partition_table(self._grid), self._grid.partitions
+        table = partition_table(self._grid)
+        count = self._grid.partitions
         sums = np.bincount(table.ravel(), _cut_out(values.astype(np.float32), box, len(table)).ravel(), count)
         return np.asarray(sums / np.bincount(table.ravel(), minlength=count).clip(1))
 

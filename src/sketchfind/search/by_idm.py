@@ -22,8 +22,10 @@ _EXPLAINED_BLOCKS = 8
 
 class IdmMatch:
     def __init__(self, search: Search, method: Idm) -> None:
-        self._search, self._method = search, method
-        plan, sketch = stored_plan(search.connection), search.sketch
+        self._search = search
+        self._method = method
+        plan = stored_plan(search.connection)
+        sketch = search.sketch
         if method.size not in plan.sizes:
             raise not_stored(f"the IDM size {method.size}", f"--add-size {method.size}")
         self._groups = [
@@ -54,7 +56,8 @@ class IdmMatch:
         return np.asarray(reduce(np.maximum, by_group) / total)
 
     def explain(self) -> Explanation:
-        (row,), size = self._search.only_row(*(group[0] for group in self._groups)), self._method.size
+        (row,) = self._search.only_row(*(group[0] for group in self._groups))
+        size = self._method.size
         maps = {
             group[place]: self._search.snapshot.column(feature)[row, place : place + 1]
             for feature, group, places in self._groups
@@ -63,7 +66,8 @@ class IdmMatch:
         only = np.zeros(1, np.int64)
         beta = min(maps, key=lambda beta: self._query.distances(maps[beta], only)[0])
         along = np.arange(size) * _EXPLAINED_BLOCKS // size
-        blocks, match = along[:, None] * _EXPLAINED_BLOCKS + along, np.full((size, size), np.nan)
+        blocks = along[:, None] * _EXPLAINED_BLOCKS + along
+        match = np.full((size, size), np.nan)
         for block in np.unique(blocks[self._query.weights > 0]):
             weights = self._query.weights * (blocks == block)
             cost = self._query._replace(weights=weights).distances(maps[beta], only)[0] / weights.sum()

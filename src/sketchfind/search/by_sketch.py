@@ -43,7 +43,8 @@ class PoseMatch:
     """One pose of the sketch, against pictures that all have the learned features, or against any without them."""
 
     def __init__(self, search: Search, method: Outline, lines: LineEvidence, *, learned: bool) -> None:
-        self._method, self.lines = method, lines
+        self._method = method
+        self.lines = lines
         self.learned = LearnedEvidence(search, lines) if learned else None
         self.mix: Mix = weights().learned if learned else weights().model_free
 
@@ -81,7 +82,9 @@ class PoseMatch:
 class SketchMatch:
     def __init__(self, search: Search, method: Outline, *, learned: bool) -> None:
         """Without `learned`, the model and any paint are left out."""
-        self._search, self._method, self._wants_model = search, method, learned
+        self._search = search
+        self._method = method
+        self._wants_model = learned
         sketch = search.query.sketch if learned and search.query.sketch else search.sketch
         self._poses = poses(Pose(sketch, search.query.importance()), method)
         self._has_lines = bool(sketch.lines.any())
@@ -139,7 +142,8 @@ class SketchMatch:
                 partial(stage, PoseMatch.exact),
             )
 
-        search, widening = self._search.over(rows, keep=None), 3 if self._method.anywhere else 1
+        search = self._search.over(rows, keep=None)
+        widening = 3 if self._method.anywhere else 1
         candidates = widening * CANDIDATES.of(len(rows))
         if matches[0].learned and len(rows) > 2 * candidates:
             return search.reranked(stage(PoseMatch.glimpse, search), candidates, from_rough)
@@ -147,7 +151,8 @@ class SketchMatch:
 
     def _groups(self, rows: Array) -> list[tuple[slice, list[PoseMatch]]]:
         """The rows that have the learned features, and the rest, each with its way of matching."""
-        search, method = self._search.over(rows, keep=None), self._method
+        search = self._search.over(rows, keep=None)
+        method = self._method
         lines = [LineEvidence(search, pose, anywhere=method.anywhere) for pose in self._poses]
         count = len(search.covered(*LearnedFeatures.of(search.network))) if self._wants_model else 0
         groups = []
@@ -158,7 +163,9 @@ class SketchMatch:
                 )
             missing = f"{len(rows) - count:,} of {len(rows):,} pictures have no learned features yet"
         except ModelUnavailable as error:
-            count, missing, search.remarks.coverage = 0, str(error), 0.0
+            count = 0
+            missing = str(error)
+            search.remarks.coverage = 0.0
         if count < len(rows):
             groups.append(
                 (slice(count, None), [PoseMatch(search, method, each, learned=False) for each in lines])

@@ -104,7 +104,8 @@ class Search:
         """The feature of each of the example's frames."""
         if self.query.example is None:
             raise InputError("this method needs an example picture")
-        example, column = self.query.example, self.snapshot.column(feature)
+        example = self.query.example
+        column = self.snapshot.column(feature)
         if example.rows and max(example.rows) < len(column):
             return list(column[example.rows])
         return [feature.record(frame) for frame in example.frames]

@@ -52,7 +52,8 @@ class Ranking:
         return self.search.rows[self._best(count)]
 
     def results(self, limit: int | None, offset: int = 0, *, fold: bool = False) -> Results:
-        search, places = self.search, self._best(rows_needed(limit, offset, fold=fold))
+        search = self.search
+        places = self._best(rows_needed(limit, offset, fold=fold))
         scores = dict(zip(search.rows[places].tolist(), self.scores[places].tolist(), strict=True))
         page = slice(offset, limit and offset + limit)
         return Results(
@@ -77,7 +78,10 @@ class Engine:
     def __init__(
         self, snapshot: Snapshot, connection: sqlite3.Connection, network: Network, scanner: Scanner | None
     ) -> None:
-        self.snapshot, self.connection, self._network, self._scanner = snapshot, connection, network, scanner
+        self.snapshot = snapshot
+        self.connection = connection
+        self._network = network
+        self._scanner = scanner
 
     def query(
         self,
@@ -133,7 +137,8 @@ class Engine:
         return Search(query, rows, keep, self.snapshot, self.connection, self._network, self._scanner)
 
     def explain(self, query: Query, method: Method | str, picture_id: str) -> Explanation:
-        method, rows = _checked(method, query), np.array([lookup.row_of(self.connection, picture_id)])
+        method = _checked(method, query)
+        rows = np.array([lookup.row_of(self.connection, picture_id)])
         if (explanation := method.explain(self.search(query, rows))) is None:
             raise InputError(f"{method.name} cannot show where a sketch matched")
         return explanation

@@ -30,7 +30,9 @@ class LineEvidence:
     """What needs no model."""
 
     def __init__(self, search: Search, pose: Pose, *, anywhere: bool) -> None:
-        self._search, self.pose, (low, high, centre) = search, pose, pose.extent()
+        self._search = search
+        self.pose = pose
+        low, high, centre = pose.extent()
         self.placements = placements.anywhere(low, high) if anywhere else placements.nearby(low, high, centre)
         self.query = OutlineQuery(outline.segments(pose.sketch.lines, pose.importance), self.placements)
         self.records = search.snapshot.column(outline.FEATURE)
@@ -52,13 +54,13 @@ class LearnedEvidence:
     """What the model adds."""
 
     def __init__(self, search: Search, lines: LineEvidence) -> None:
-        self._search, self._features, pose = search, LearnedFeatures.of(search.network), lines.pose
+        self._search = search
+        self._features = LearnedFeatures.of(search.network)
+        pose = lines.pose
         seen = search.network.see_query(rendered(pose.sketch, pose.importance))
         view = sketch_view(seen, cell_weights(pose.sketch.lines, pose.importance))
-        self.query, self.records = (
-            CellQuery(view, lines.placements),
-            search.snapshot.column(self._features.cells),
-        )
+        self.query = CellQuery(view, lines.placements)
+        self.records = search.snapshot.column(self._features.cells)
         sample = search.sample(self._features.cells)
         self.standard = Standard("cells", self.query.scores_as_drawn(self.records, sample))
         self.glimpse = Term(
@@ -70,10 +72,8 @@ class LearnedEvidence:
         self.whole = Term("whole", partial(whole_cosines, search, view.whole, WHITENED_LENGTH), sample)
         self._traits = partial(search.scan, partial(trait_scores, view.concepts), self._features.traits)
         concepts, hubness = self._traits(sample).T
-        self.concept_standard, self._usual_hubness = (
-            Standard("concepts", concepts),
-            float(hubness.mean(dtype=float)),
-        )
+        self.concept_standard = Standard("concepts", concepts)
+        self._usual_hubness = float(hubness.mean(dtype=float))
 
     def cells(self, rows: Array) -> Array:
         """Rows x placements."""

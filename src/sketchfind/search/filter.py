@@ -45,7 +45,8 @@ def parse_filter(text: str, *, paths: bool = True) -> Condition | None:
 
 class _Parser:
     def __init__(self, text: str, text_fields: tuple[str, ...]) -> None:
-        self._text, self._text_fields = text, text_fields
+        self._text = text
+        self._text_fields = text_fields
         self._tokens = [
             (kind := str(token.lastgroup), token[kind], token.start(kind)) for token in _TOKEN.finditer(text)
         ]
@@ -89,9 +90,11 @@ class _Parser:
             return self._term(value.lower(), depth + 1)
         if kind not in ("word", "phrase"):
             self._fail("this quote is never closed" if kind == "stray" else "a word is missing")
-        prefix, value = value.endswith("*"), value.removesuffix("*")
+        prefix = value.endswith("*")
+        value = value.removesuffix("*")
         condition = self._leaf(field, value[1:-1].replace('""', '"') if kind == "phrase" else value, prefix)
-        self._next, self._terms = self._next + 1, self._terms + 1
+        self._next = self._next + 1
+        self._terms = self._terms + 1
         return condition
 
     def _leaf(self, field: str | None, value: str, prefix: bool) -> Condition:

@@ -174,7 +174,9 @@ class PictureFinder(_Descriptor):
 
 
 class Tags(Method):
-    name, summary, takes = "tags", "The share of tags in common (Jaccard similarity).", ("like",)
+    name = "tags"
+    summary = "The share of tags in common (Jaccard similarity)."
+    takes = ("like",)
 
     def score(self, search: "Search") -> "Array":
         from sketchfind.search.by_example import tag_scores

@@ -24,7 +24,8 @@ def best_places(scores: Array, keys: Array, rows: Array, count: int | None) -> A
 
 def _score_that_enough_reach(scores: Array, count: int) -> float:
     """One that `count` or somewhat more do. Of many scores, a sample nearly always gives one."""
-    sample, taken = scores[::_STRIDE], int(1.2 * count / _STRIDE) + 30
+    sample = scores[::_STRIDE]
+    taken = int(1.2 * count / _STRIDE) + 30
     if len(scores) > _WORTH_SAMPLING and taken < len(sample):
         guess = np.partition(sample, -taken)[-taken]
         if np.count_nonzero(scores >= guess) >= count:

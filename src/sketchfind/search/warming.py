@@ -15,7 +15,8 @@ _STROKES = [Stroke(points=_LINE), Stroke(points=_LINE, tool="paint"), Stroke(poi
 
 def warm_up(engine: Engine, *, rare: bool) -> None:
     """Ready the default method, and with `rare` the others."""
-    drawing, example = Drawing(width=10, height=10, strokes=_STROKES), np.eye(16, dtype=bool)
+    drawing = Drawing(width=10, height=10, strokes=_STROKES)
+    example = np.eye(16, dtype=bool)
     with suppress(InputError):  # the index lacks some feature, which a real search will say
         engine.rank(engine.query(drawing, text="a"), "auto", keep=1)
         if rare:

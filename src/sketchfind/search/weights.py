@@ -80,9 +80,11 @@ class Standard:
     """Turns one kind of raw score into standard ones, by how it spreads over the library's fixed sample."""
 
     def __init__(self, name: str, sample: Array) -> None:
-        self.mean, self.raw_deviation = float(sample.mean(dtype=float)), float(sample.std(dtype=float))
+        self.mean = float(sample.mean(dtype=float))
+        self.raw_deviation = float(sample.std(dtype=float))
         # The typical spread is blended in, since five pictures say little about one.
-        own, typical = len(sample) / (len(sample) + _TYPICAL_COUNTS_AS), weights().typical[name]
+        own = len(sample) / (len(sample) + _TYPICAL_COUNTS_AS)
+        typical = weights().typical[name]
         blended = (own * self.raw_deviation**2 + (1 - own) * typical**2) ** 0.5
         self._deviation: float = max(blended, _LEAST_DEVIATION * typical)
 
@@ -97,7 +99,8 @@ class Term:
     """A raw score of rows, standardised."""
 
     def __init__(self, name: str, raw: Callable[[Array], Array], sample: Array) -> None:
-        self._raw, self.standard = raw, Standard(name, raw(sample))
+        self._raw = raw
+        self.standard = Standard(name, raw(sample))
 
     def __call__(self, rows: Array, weight: float = 1.0) -> Array:
         return self.standard(self._raw(rows), weight)

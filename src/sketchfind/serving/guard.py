@@ -24,7 +24,9 @@ _HEADERS = {
 
 class Guard:
     def __init__(self, app: ASGIApp, access: Access, max_body_bytes: int = MAX_BODY_BYTES) -> None:
-        self._app, self._access, self._max_body_bytes = app, access, max_body_bytes
+        self._app = app
+        self._access = access
+        self._max_body_bytes = max_body_bytes
         self._too_large = f"a request may have at most {max_body_bytes / 2**20:g} MiB"
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

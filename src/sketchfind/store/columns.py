@@ -47,7 +47,8 @@ class Columns:
 
     def append(self, name: str, version: str, records: Array) -> None:
         """Add the next rows. Another version's are dropped, so that the two never mix."""
-        filled, width = self.filled(name, version), records[0].nbytes
+        filled = self.filled(name, version)
+        width = records[0].nbytes
         if not filled:
             self._connection.execute(
                 "REPLACE INTO feature_column VALUES (?, ?, ?, 0, ?)", (name, version, width, self._new_file())
@@ -77,7 +78,9 @@ class Columns:
         for name, width, filled, file in execute(
             "SELECT name, width, filled, file FROM feature_column"
         ).fetchall():
-            rows, step, new_file = kept[kept < filled], max(1, _COPY_BYTES // width), self._new_file()
+            rows = kept[kept < filled]
+            step = max(1, _COPY_BYTES // width)
+            new_file = self._new_file()
             with (self._folder / new_file).open("wb") as stream:
                 for start in range(0, len(rows), step):
                     # Mapped anew each time, so that what was copied does not stay resident.

@@ -54,7 +54,8 @@ class Files:
     """Changes to files. Nothing is seen by searches before `commit`."""
 
     def __init__(self, connection: sqlite3.Connection, columns: Columns) -> None:
-        self._connection, self._columns = connection, columns
+        self._connection = connection
+        self._columns = columns
         self._execute = connection.execute
         self._new_keys: list[Array] = []
         self._committed_changes = 0

@@ -82,7 +82,8 @@ def entries_at(connection: sqlite3.Connection, chosen: Iterable[Place]) -> list[
 
     def entry(place: Place) -> Entry:
         id_, width, height, page, time, tags, title, date = connection.execute(query, place[1:3]).fetchone()
-        path, tags = Path(os.fsdecode(place.path)), tuple(json.loads(tags))
+        path = Path(os.fsdecode(place.path))
+        tags = tuple(json.loads(tags))
         return Entry(id_, path, width, height, page, time, tags, title, date, bool(place.offline))
 
     return list(map(entry, chosen))

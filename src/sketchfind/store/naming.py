@@ -16,7 +16,8 @@ class FileNames:
     """A name is a path from the table's folder, or else the end of exactly one indexed path."""
 
     def __init__(self, connection: sqlite3.Connection, table_folder: Path) -> None:
-        self._connection, self._table_folder = connection, table_folder
+        self._connection = connection
+        self._table_folder = table_folder
         self._by_last_part: dict[str, list[tuple[int, str]]] = defaultdict(list)
 
     def find(self, name: str) -> int | None:

@@ -76,7 +76,8 @@ class Snapshots:
         failed_at = None
         while True:
             with self._database.reading() as connection:
-                snapshot, commits = self._newest, get_setting(connection, "commits")
+                snapshot = self._newest
+                commits = get_setting(connection, "commits")
                 if snapshot is None or snapshot.commits != commits:
                     try:
                         snapshot = self._newest = Snapshot(self._database, connection)

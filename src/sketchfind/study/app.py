@@ -92,7 +92,8 @@ class _Course:
 
 
 def _common_routes(study: Study, course: _Course) -> APIRouter:
-    router, design = APIRouter(), study.design
+    router = APIRouter()
+    design = study.design
     joins = limits.RateLimit(limits.JOINS_PER_SECOND, limits.JOINS_AT_ONCE)
 
     @router.get("/api/study")
@@ -145,7 +146,8 @@ def _preference_routes(study: Study, course: _Course) -> APIRouter:
     @router.put("/api/answers/{trial}")
     def vote(trial: int, choice: messages.Choice, code: Code) -> messages.State:
         participant = course.admit_to_trial(code, trial)
-        query, tiles = query_of(study, participant, trial), tiles_of(study, participant, trial)
+        query = query_of(study, participant, trial)
+        tiles = tiles_of(study, participant, trial)
         study.record(participant, trial, Vote(query=query, tiles=tiles, **vars(choice)))
         return course.state(code)
 
@@ -153,7 +155,8 @@ def _preference_routes(study: Study, course: _Course) -> APIRouter:
 
 
 def _known_item_routes(study: Study, course: _Course, library: Library | None) -> APIRouter:
-    router, searches = APIRouter(), Turns(1)
+    router = APIRouter()
+    searches = Turns(1)
 
     @router.put("/api/answers/{trial}")
     def hand_in(trial: int, drawn: messages.Drawn, code: Code) -> messages.State:

@@ -29,7 +29,8 @@ class Candidates:
     """The top tens of a study's queries. Its pictures are rows of the index."""
 
     def __init__(self, engine: Engine, design: Design) -> None:
-        self._engine, self._design = engine, design
+        self._engine = engine
+        self._design = design
         self._notes: dict[str, dict[str, None]] = {name: {} for name in design.measures}
         self.top_tens: list[TopTen] = []
 
@@ -69,7 +70,8 @@ class Candidates:
             ranking = self._engine.rank(query, "random")  # for its rows
             scores = np.full(len(ranking.scores), -np.inf)
             self._notes[name][str(error)] = None
-        rows, last_place = ranking.search.rows, np.finfo(scores.dtype).min
+        rows = ranking.search.rows
+        last_place = np.finfo(scores.dtype).min
         lot = scrambled(self._engine.snapshot.keys, lots(self._design.seed, picture_id, name).getrandbits(64))
         best = best_first(np.nan_to_num(scores, nan=last_place), lot, rows, TOP)
         return TopTen(row, name, rows[best].tolist(), int((scores[best] > -np.inf).sum()))

@@ -56,14 +56,18 @@ def _fill(
         condition = engine.query(filter=design.filter).condition
         pool = _shuffled_pool(engine, condition, design)
         queries = _target_rows(engine, targets, pool) or pool[: design.queries or design.trials]
-        shown, top_tens, warnings = set(queries), list[TopTen](), list[str]()
+        shown = set(queries)
+        top_tens = list[TopTen]()
+        warnings = list[str]()
         if design.kind == Kind.PREFERENCE:
             design = replace(design, measures=checked_measures(design.measures))
-            candidates, entries = Candidates(engine, design), lookup.entries(engine.connection, queries)
+            candidates = Candidates(engine, design)
+            entries = lookup.entries(engine.connection, queries)
             for done, row in enumerate(queries):
                 progress("Searching", done, len(queries))
                 candidates.add(row, entries[row][0].id)
-            top_tens, warnings = candidates.top_tens, candidates.warnings()
+            top_tens = candidates.top_tens
+            warnings = candidates.warnings()
             shown.update(row for each in top_tens for row in each.pictures)
         else:
             design = replace(design, measures=(), trials=min(design.trials, len(queries)))
@@ -100,7 +104,8 @@ def _shuffled_pool(engine: Engine, condition: Condition | None, design: Design) 
 
 
 def _target_rows(engine: Engine, targets: Sequence[Path], pool: list[int]) -> list[int]:
-    rows, allowed = [], set(pool)
+    rows = []
+    allowed = set(pool)
     for path in targets:
         if (file := lookup.file_at(engine.connection, absolute(path))) is None:
             raise InputError(f"{path} is not in the index")
@@ -115,7 +120,8 @@ def _copy_pictures(
 ) -> list[Picture]:
     """The copies are the index's thumbnails, which hold pixels and nothing else."""
     (folder / PICTURES).mkdir()
-    entries, pictures = lookup.entries(engine.connection, rows, condition), list[Picture]()
+    entries = lookup.entries(engine.connection, rows, condition)
+    pictures = list[Picture]()
     for row in rows:
         progress("Copying", len(pictures), len(rows))
         picture = Picture(f"{secrets.token_hex(12)}.jpg", entries[row][0].id, entries[row][0].path)

@@ -44,7 +44,8 @@ def write_json(report: object, path: Path) -> str:
 
 def _participants(study: Study) -> Rows:
     for who in study.participants():
-        profile, screening = who.profile, passed(who.plates_read)
+        profile = who.profile
+        screening = passed(who.plates_read)
         yield (
             *(who.number, int(profile.simulated), profile.nickname, profile.age, profile.gender),
             *(who.joined, who.answered, who.plates_read, None if screening is None else int(screening)),

@@ -16,7 +16,9 @@ class RateLimit:
     """A token bucket for each key."""
 
     def __init__(self, per_second: float, at_once: int, clock: Callable[[], float] = time.monotonic) -> None:
-        self._per_second, self._at_once, self._clock = per_second, at_once, clock
+        self._per_second = per_second
+        self._at_once = at_once
+        self._clock = clock
         self._buckets: dict[Hashable, tuple[float, float]] = {}
         self._lock = threading.Lock()
 

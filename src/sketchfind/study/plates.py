@@ -44,7 +44,8 @@ def passed(plates_read: int | None) -> bool | None:
 
 
 def draw_plate(digits: str, cone: int, random: np.random.Generator) -> bytes:
-    side, steps = _SIDE * _OVERSAMPLING, np.arange(_DOTS)
+    side = _SIDE * _OVERSAMPLING
+    steps = np.arange(_DOTS)
     reach, angles = 0.48 * side, steps * _GOLDEN_ANGLE + random.uniform(0, 2 * np.pi)
     centres = (
         side / 2 + reach * np.sqrt((steps + 0.5) / _DOTS)[:, None] * np.c_[np.cos(angles), np.sin(angles)]
@@ -59,7 +60,8 @@ def draw_plate(digits: str, cone: int, random: np.random.Generator) -> bytes:
 
 
 def _figure(digits: str, side: int) -> Array:
-    mask, font = Image.new("L", (side, side)), ImageFont.load_default(0.64 * side)
+    mask = Image.new("L", (side, side))
+    font = ImageFont.load_default(0.64 * side)
     for digit, x in zip(digits, (0.31 * side, 0.69 * side), strict=True):
         ImageDraw.Draw(mask).text((x, side / 2), digit, 255, font, anchor="mm", stroke_width=side // 150)
     return np.asarray(mask) > 127

@@ -67,7 +67,8 @@ class PreferenceReport:
 
 
 def distribution(chosen: Sequence[Tile], measures: Sequence[str]) -> Distribution:
-    votes, total = Counter(name for tile in chosen for name in tile.measures), max(len(chosen), 1)
+    votes = Counter(name for tile in chosen for name in tile.measures)
+    total = max(len(chosen), 1)
     return Distribution(
         measures={name: votes[name] / total for name in measures},
         no_similar=sum(tile.picture is None for tile in chosen) / total,
@@ -116,7 +117,8 @@ def _result_of(study: Study, who: Participant, min_answers: int, exclude_failed:
 
 def _measure_results(study: Study, included: list[Distribution]) -> list[MeasureResult]:
     shares = {name: [each.measures[name] for each in included] for name in study.design.measures}
-    tests, own = {baseline: compare(shares, baseline) for baseline in BASELINES}, study.own_shares()
+    tests = {baseline: compare(shares, baseline) for baseline in BASELINES}
+    own = study.own_shares()
     results = [
         MeasureResult(
             name, estimate(values), own[name], {each: tests[each][name] for each in BASELINES if each != name}
@@ -128,7 +130,8 @@ def _measure_results(study: Study, included: list[Distribution]) -> list[Measure
 
 def _plot(measures: list[MeasureResult]) -> Figure:
     figure = Figure(figsize=(9, 4))
-    axes, means = figure.subplots(), {each.name: each.share.mean for each in measures}
+    axes = figure.subplots()
+    means = {each.name: each.share.mean for each in measures}
     axes.bar(
         range(len(means)),
         list(means.values()),

@@ -41,7 +41,8 @@ def compare(shares: Mapping[str, Sequence[float]], baseline: str) -> dict[str, C
     names = [name for name in shares if name != baseline]
     differences = np.array([shares[name] for name in names]) - shares[baseline]
     varies = np.ptp(differences, axis=1) > 1e-12
-    t, p = np.zeros(len(names)), np.ones(len(names))
+    t = np.zeros(len(names))
+    p = np.ones(len(names))
     if varies.any():
         t[varies], p[varies] = stats.ttest_1samp(differences[varies], 0, axis=1)
     tests = zip(t.tolist(), p.tolist(), holm(p.tolist()), strict=True)
@@ -53,6 +54,7 @@ def compare(shares: Mapping[str, Sequence[float]], baseline: str) -> dict[str, C
 
 def holm(p_values: Sequence[float]) -> list[float]:
     """Holm's step-down adjustment, in the order given."""
-    order, adjusted = np.argsort(p_values), np.empty(len(p_values))
+    order = np.argsort(p_values)
+    adjusted = np.empty(len(p_values))
     adjusted[order] = np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1))
     return list(adjusted.clip(max=1).tolist())

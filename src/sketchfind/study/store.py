@@ -78,7 +78,8 @@ class Study:
     """Threads may share one. Each change is one statement, which is on disk when its method returns."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder, self._lock = folder, threading.Lock()
+        self.folder = folder
+        self._lock = threading.Lock()
         with plain_errors(folder):
             if not (folder / DATABASE).is_file():
                 raise StudyUnavailable(

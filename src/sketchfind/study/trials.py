@@ -23,7 +23,8 @@ def query_of(study: Study, participant: int, trial: int) -> int:
 
 
 def tiles_of(study: Study, participant: int, trial: int) -> list[Tile]:
-    query, random = query_of(study, participant, trial), lots(study.design.seed, "tiles", participant, trial)
+    query = query_of(study, participant, trial)
+    random = lots(study.design.seed, "tiles", participant, trial)
     return draw_tiles(random, query, study.top_tens(query), len(study.pictures))
 
 

@@ -67,7 +67,8 @@ def _state_routes(
     @router.get("/status")
     def status() -> schema.Status:
         """The library's size, and what indexing is doing."""
-        progress, info = indexer.progress if indexer else None, library.info()
+        progress = indexer.progress if indexer else None
+        info = library.info()
         return schema.Status(
             revision=info.revision,
             pictures=info.pictures,

@@ -22,7 +22,9 @@ class Indexer:
     ) -> None:
         self.progress: Progress | None = Progress("scanning", 0, None, None)
         self.warnings: list[str] = []
-        self._library, self._model, self._tell = library, model, finished
+        self._library = library
+        self._model = model
+        self._tell = finished
         self._announce = announce
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._keep_up, name="indexer", daemon=True)
@@ -44,7 +46,8 @@ class Indexer:
                 )
             except SketchfindError as error:  # such as a full disk, which may pass
                 self._announce(f"indexing stopped: {error}")
-                self.progress, self.warnings = None, [str(error)]
+                self.progress = None
+                self.warnings = [str(error)]
                 self._stop.wait(POLL_SECONDS)
 
     def _note(self, progress: Progress) -> None:
@@ -56,7 +59,9 @@ class Indexer:
             self._library.warm_up()
 
     def _finished(self, report: Report) -> None:
-        self.progress, self.warnings, self._settled = None, report.warnings, True
+        self.progress = None
+        self.warnings = report.warnings
+        self._settled = True
         self._tell(report)
         if "all" not in self._warmed:
             self._warmed.add("all")

@@ -38,7 +38,8 @@ class Inbox:
                 # A file is complete once it has stayed the same between two looks.
                 for _, _, name in sorted((now & before) - self._handled):
                     self._read(name)
-                self._handled, before = now & before | now & self._handled, now
+                self._handled = now & before | now & self._handled
+                before = now
 
     def _listing(self) -> set[tuple[int, int, str]]:
         with os.scandir(self._folder) as entries:

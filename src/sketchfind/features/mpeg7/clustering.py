@@ -112,8 +112,10 @@ def _moments_of(points: Array) -> tuple[float, ...]:
 def reassign(points: Array, centres: Array, labels: Array, moments: Array) -> None:
     """Move each point, with its part of the moments, to its nearest centre. `labels` has whole blocks."""
     least, nearest = np.empty(_BLOCK, np.float32), np.empty(_BLOCK, np.int32)
-    fresh, movers = np.zeros(_BLOCK, np.uint8), np.empty(_BLOCK, np.uint32)
-    fresh_words, label_words = fresh.view(np.uint64), labels.view(np.uint64)
+    fresh = np.zeros(_BLOCK, np.uint8)
+    movers = np.empty(_BLOCK, np.uint32)
+    fresh_words = fresh.view(np.uint64)
+    label_words = labels.view(np.uint64)
     flows = np.zeros((MAX_COLOURS, MAX_COLOURS, _MOMENTS))
     for start in range(0, points.shape[1], _BLOCK):
         size = min(_BLOCK, points.shape[1] - start)
@@ -130,7 +132,9 @@ def reassign(points: Array, centres: Array, labels: Array, moments: Array) -> No
         for i in range(_BLOCK):
             fresh[i] = nearest[i]
 
-        old, old_words, moved = labels[start:], label_words[start // 8 :], np.uint64(0)
+        old = labels[start:]
+        old_words = label_words[start // 8 :]
+        moved = np.uint64(0)
         for word in range(_BLOCK // 8):
             if fresh_words[word] != old_words[word]:  # most runs of eight labels stay as they are
                 for i in range(8):
@@ -138,7 +142,9 @@ def reassign(points: Array, centres: Array, labels: Array, moments: Array) -> No
                     moved += np.uint64(fresh[8 * word + i] != old[8 * word + i])
         for i in movers[:moved]:
             x, y, z = np.float64(xs[i]), np.float64(ys[i]), np.float64(zs[i])
-            source, target, parts = old[i], fresh[i], (1.0, x, y, z, x * x, y * y, z * z)
+            source = old[i]
+            target = fresh[i]
+            parts = (1.0, x, y, z, x * x, y * y, z * z)
             for moment in range(_MOMENTS):
                 flows[source, target, moment] += parts[moment]
             old[i] = target

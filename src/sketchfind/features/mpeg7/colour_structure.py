@@ -69,7 +69,8 @@ def hmmd_cells(colours: Array) -> Array:
     cells = np.empty(colours.shape[1], np.uint8)
     for i in range(len(cells)):
         red, green, blue = real(colours[0, i]), real(colours[1, i]), real(colours[2, i])
-        most, least = max(red, green, blue), min(red, green, blue)
+        most = max(red, green, blue)
+        least = min(red, green, blue)
         diff = most - least
         if most == red:
             sixths = green - blue + (real(6) * diff if green < blue else real(0))

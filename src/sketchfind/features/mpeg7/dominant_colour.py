@@ -73,7 +73,8 @@ def _near_bits(points: Array, centres: Array) -> Array:
     """For each point, a bit for each centre that it is near."""
     near = np.zeros(points.shape[1], np.uint8)
     for k in range(len(centres)):
-        x, y, z, bit = centres[k, 0], centres[k, 1], centres[k, 2], np.uint8(1 << k)
+        x, y, z = centres[k, 0], centres[k, 1], centres[k, 2]
+        bit = np.uint8(1 << k)
         for i in range(len(near)):
             gap = (points[0, i] - x) ** 2 + (points[1, i] - y) ** 2 + (points[2, i] - z) ** 2
             near[i] |= bit if gap < np.float32(NEAR) else np.uint8(0)

@@ -71,7 +71,8 @@ def _stretched(rows: Array, scale: float, count: int) -> Array:
 
 def _edge_types(grey: Array, block: int) -> Array:
     """The type of each whole block, or 5 where it has no edge."""
-    half, (rows, columns) = block // 2, (side // block for side in grey.shape)
+    half = block // 2
+    rows, columns = (side // block for side in grey.shape)
     bands = grey[: rows * block].reshape(2 * rows, half, -1).sum(axis=1, dtype=np.uint32)
     means = bands[:, : columns * block].reshape(2 * rows, 2 * columns, half).sum(axis=2) / half**2
     a, b, c, d = means[::2, ::2], means[::2, 1::2], means[1::2, ::2], means[1::2, 1::2]

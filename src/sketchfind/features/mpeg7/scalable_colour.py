@@ -62,7 +62,8 @@ def drop_bit_planes(coefficients: Array, dropped: int) -> Array:
 
 def _haar(codes: Array) -> Array:
     """The transform, in place, and then in the order of the descriptor."""
-    sums, details = np.arange(256), []
+    sums = np.arange(256)
+    details = []
     for stride in _STRIDES:
         sums = sums[sums & stride == 0]
         low, high = codes[sums], codes[sums + stride]
