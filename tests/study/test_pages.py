@@ -190,3 +190,20 @@ def test_a_known_item_study_runs_to_its_end(screen, design, gallery, tmp_path, s
     assert gallery.search(traced.drawing, method="outline")[0].id == target.id
     assert [len(stroke.points) for stroke in typed.drawing.strokes] == [3]
     assert (traced.looks, typed.looks, skipped.drawing) == (1, 2, None)
+
+
+def test_a_palm_neither_draws_nor_keeps_the_pen_from_drawing(gallery, tmp_path, serve, open_page, stack):
+    study = stack.enter_context(new_study(tmp_path / "study", gallery, kind=Kind.KNOWN_ITEM, trials=1))
+    page = open_page(serve(study), "phone")
+    join(page)
+    box, send = page.locator("canvas").bounding_box(), page.context.new_cdp_session(page).send
+    palm = {"x": box["x"] + 100, "y": box["y"] + 100}
+    send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [palm]})
+    for kind, step in ("Pressed", 10), ("Moved", 30), ("Moved", 50), ("Released", 50):
+        pen = {"x": box["x"] + step, "y": box["y"] + 10, "pointerType": "pen", "button": "left"}
+        send("Input.dispatchMouseEvent", {"type": f"mouse{kind}", "buttons": int(kind != "Released")} | pen)
+    send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    press(page, "Done")
+    expect(page.locator("h1")).to_have_text("Thank you")
+    (answer,) = study.answers(1, Attempt)
+    assert [len(stroke.points) for stroke in answer.content.drawing.strokes] == [3]

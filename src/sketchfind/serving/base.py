@@ -1,6 +1,7 @@
 """The application that each server starts from."""
 
 import mimetypes
+from pathlib import Path
 from typing import Any
 
 from fastapi import FastAPI, Request
@@ -12,6 +13,7 @@ from sketchfind.errors import InputError, NotFound, SketchfindError
 from sketchfind.serving.access import Access
 from sketchfind.serving.guard import MAX_BODY_BYTES, Guard
 
+_SHARED_SCRIPTS = Path(__file__).parent / "page" / "shared"
 # Whatever the environment or a host program has set up, no request is reported anywhere.
 _NO_TELEMETRY = {"tracing": False, "metrics": False, "logs": False, "auto_configure": False}
 
@@ -42,6 +44,12 @@ def guarded_app(
         return _problem(422, f"{place or 'the request'}: {first['msg']}")
 
     return app
+
+
+def add_page(app: FastAPI, folder: Path) -> None:
+    """Serve the page in this folder, and below it the scripts that all pages share."""
+    app.frontend("/shared", directory=_SHARED_SCRIPTS, fallback=None)
+    app.frontend("/", directory=folder, fallback=None)
 
 
 def _problem(status: int, detail: str, position: int | None = None) -> JSONResponse:

@@ -11,7 +11,7 @@ from fastapi.responses import JSONResponse
 from sketchfind.errors import NotFound, SketchfindError
 from sketchfind.library import Library
 from sketchfind.serving.access import Access
-from sketchfind.serving.base import guarded_app
+from sketchfind.serving.base import add_page, guarded_app
 from sketchfind.serving.turns import Turns
 from sketchfind.study import limits, messages, wording
 from sketchfind.study.design import Kind
@@ -42,7 +42,7 @@ def create_app(study: Study, *, access: Access | None = None, library: Library |
         app.include_router(_preference_routes(study, course))
     else:
         app.include_router(_known_item_routes(study, course, library))
-    app.frontend("/", directory=PAGE, fallback=None)
+    add_page(app, PAGE)
     return app
 
 

@@ -13,7 +13,7 @@ from sketchfind.ink.sheet import write_sheet
 from sketchfind.ink.sheet_layout import Paper, Shape
 from sketchfind.library import Library
 from sketchfind.serving.access import Access
-from sketchfind.serving.base import guarded_app
+from sketchfind.serving.base import add_page, guarded_app
 from sketchfind.web import schema
 from sketchfind.web.background import Indexer
 from sketchfind.web.inbox import Inbox
@@ -55,7 +55,7 @@ def create_app(
             prefix="/api",
             responses={"4XX": {"model": schema.Problem}, 503: {"model": schema.Problem}},
         )
-    app.frontend("/", directory=PAGE, fallback=None)
+    add_page(app, PAGE)
     return app
 
 

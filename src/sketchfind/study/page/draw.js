@@ -1,9 +1,9 @@
 /** A trial of the known-item study. */
 
 import { clicked, find, show, sleep, write } from "./dom.js";
-import { memory } from "./memory.js";
 import { Pad } from "./pad.js";
 import { askOnce, loadPicture } from "./server.js";
+import { recall, remember } from "./shared/storage.js";
 
 /**
  * @param {import("./server.js").About} about
@@ -67,9 +67,8 @@ async function glimpse(target, seconds, stopped) {
  * @param {string} trial
  */
 function countLook(study, trial) {
-  const last = JSON.parse(memory.getItem(`${study} looks`) ?? "{}");
-  const looks = Number(last[trial] ?? 0) + 1;
-  memory.setItem(`${study} looks`, JSON.stringify({ [trial]: looks }));
+  const looks = (recall(`${study} looks`)?.[trial] ?? 0) + 1;
+  remember(`${study} looks`, { [trial]: looks });
   return looks;
 }
 

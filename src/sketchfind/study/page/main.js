@@ -3,8 +3,8 @@
 import { clicked, find, notify, show, write } from "./dom.js";
 import { draw } from "./draw.js";
 import { readPlates, welcome } from "./entrance.js";
-import { memory } from "./memory.js";
 import { ask, preload, Refusal } from "./server.js";
+import { recall, remember } from "./shared/storage.js";
 import { vote } from "./vote.js";
 
 /** @typedef {import("./server.js").About} About */
@@ -17,10 +17,10 @@ async function main() {
   const about = await ask("GET", "study", "");
   document.title = about.title;
   for (;;) {
-    const code = memory.getItem(about.id) || (await welcome(about));
-    memory.setItem(about.id, code);
+    const code = recall(about.id) || (await welcome(about));
+    remember(about.id, code);
     await takePart(about, code);
-    memory.setItem(about.id, "");
+    remember(about.id, "");
   }
 }
 

@@ -1,5 +1,7 @@
 /** A canvas with one pen, for pointer and keyboard, that keeps each point's time. */
 
+import { Palms } from "./shared/palms.js";
+
 /** @typedef {[x: number, y: number, pressure: number, time: number]} Point */
 
 const LONG_SIDE = 640;
@@ -13,10 +15,11 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 export class Pad {
   /** @type {Point[][]} */
   #strokes = [];
-  /** @type {number | "keyboard" | null} The pointer that is drawing. A second finger is ignored. */
+  /** @type {PointerEvent | "keyboard" | null} What began the stroke in progress. A second finger is ignored. */
   #holder = null;
   /** @type {[number, number] | null} Where the keyboard's pen is. */
   #cursor = null;
+  #palms = new Palms();
   #startedAt = performance.now();
   #canvas;
   #width;
@@ -38,14 +41,18 @@ export class Pad {
     this.#height = Math.ceil(LONG_SIDE / Math.max(1, aspect));
     Object.assign(canvas, { width: SHARPNESS * this.#width, height: SHARPNESS * this.#height, tabIndex: 0 });
     canvas.addEventListener("pointerdown", (event) => {
-      if (event.button !== 0 || this.#holder !== null) return;
+      this.#watchForPalm(event);
+      if (event.button !== 0 || this.#holder !== null || this.#palms.made(event)) return;
       canvas.setPointerCapture(event.pointerId);
       this.#cursor = null;
-      this.#lower(event.pointerId);
+      this.#lower(event);
       this.#follow(event);
     });
-    canvas.addEventListener("pointermove", (event) => this.#follow(event));
-    canvas.addEventListener("lostpointercapture", () => this.#lift());
+    canvas.addEventListener("pointermove", (event) => {
+      this.#watchForPalm(event);
+      this.#follow(event);
+    });
+    canvas.addEventListener("lostpointercapture", (event) => this.#isDrawing(event) && this.#lift());
     canvas.addEventListener("keydown", (event) => this.#steer(event));
     canvas.addEventListener("blur", () => this.#holder === "keyboard" && this.#lift());
   }
@@ -70,7 +77,18 @@ export class Pad {
     this.#lift();
   }
 
-  /** @param {number | "keyboard"} holder */
+  /** @param {PointerEvent} event */
+  #isDrawing(event) {
+    return this.#holder instanceof PointerEvent && this.#holder.pointerId === event.pointerId;
+  }
+
+  /** @param {PointerEvent} event */
+  #watchForPalm(event) {
+    const down = this.#holder instanceof PointerEvent ? this.#holder : undefined;
+    if (this.#palms.exposes(event, down)) this.undo();
+  }
+
+  /** @param {PointerEvent | "keyboard"} holder */
   #lower(holder) {
     if (this.#isFull()) return;
     this.#holder = holder;
@@ -85,7 +103,7 @@ export class Pad {
 
   /** @param {PointerEvent} event */
   #follow(event) {
-    if (event.pointerId !== this.#holder) return;
+    if (!this.#isDrawing(event)) return;
     const box = this.#canvas.getBoundingClientRect();
     const x = ((event.clientX - box.left) * this.#width) / box.width;
     const y = ((event.clientY - box.top) * this.#height) / box.height;

@@ -1,7 +1,7 @@
 // The drawing with its undo history. It is kept in the browser's storage between visits.
 
 /** @import { Drawing } from "../types.js" */
-import { recall, remember } from "../storage.js";
+import { recall, remember } from "../shared/storage.js";
 import { toast } from "../toast.js";
 import { SHAPES } from "./geometry.js";
 

@@ -4,12 +4,11 @@
 /** @import { DrawingHistory } from "./history.js" */
 /** @import { Toolbar } from "./toolbar.js" */
 import { byId } from "../dom.js";
+import { Palms } from "../shared/palms.js";
 import { moved, rounded } from "./geometry.js";
 import { Layers } from "./layers.js";
 import { Move, showSelection } from "./mover.js";
 
-const PALM_PIXELS = 100; // a thumb may be 80 wide
-const PEN_NEARBY_MS = 3000; // a touch this soon after the pen is the hand that holds it
 const ERASER_END = 32; // in PointerEvent.buttons
 const LEAST_STEP = 0.7;
 /** @type {Record<string, [number, number, number]>} */
@@ -32,7 +31,7 @@ export class Pad {
   #move = null;
   /** What the layers show, apart from the live stroke. @type {Drawing | null} */
   #painted = null;
-  #penSeenAt = -Infinity;
+  #palms = new Palms();
 
   /** @param {DrawingHistory} history @param {Toolbar} toolbar */
   constructor(history, toolbar) {
@@ -63,9 +62,9 @@ export class Pad {
 
   /** @param {PointerEvent} event */
   #press(event) {
-    this.#notePen(event);
+    this.#watchForPalm(event);
     const erasing = Boolean(event.buttons & ERASER_END);
-    if (this.#isPalm(event) || this.#live || (event.button !== 0 && !erasing)) return;
+    if (this.#palms.made(event) || this.#live || (event.button !== 0 && !erasing)) return;
     this.#element.setPointerCapture(event.pointerId);
     const tool = erasing ? "eraser" : this.toolbar.tool;
     const [point] = this.#pointsOf([event]);
@@ -84,14 +83,13 @@ export class Pad {
 
   /** @param {PointerEvent} event */
   #drag(event) {
-    this.#notePen(event);
+    this.#watchForPalm(event);
     this.#outlineBrush(event);
     if (this.#move?.fingers.has(event.pointerId)) {
       this.#move.drag(event.pointerId, this.#pointsOf([event])[0]);
       this.#repaint();
     }
     if (this.#live?.down.pointerId !== event.pointerId) return;
-    if (this.#isPalm(event)) return this.#discard(); // a palm lands small, and spreads
     const coalesced = event.getCoalescedEvents?.() ?? []; // missing on plain http
     const { stroke } = this.#live;
     const from = stroke.points.length;
@@ -104,7 +102,7 @@ export class Pad {
 
   /** @param {PointerEvent} event */
   #lift(event) {
-    this.#notePen(event);
+    this.#watchForPalm(event);
     const move = this.#move;
     move?.lift(event.pointerId);
     if (move && !move.fingers.size) {
@@ -124,17 +122,9 @@ export class Pad {
     this.history.commit(this.#painted);
   }
 
-  /** A pen that comes near shows that a touch in progress was a palm. @param {PointerEvent} event */
-  #notePen(event) {
-    if (event.pointerType !== "pen") return;
-    this.#penSeenAt = event.timeStamp;
-    if (this.#live?.down.pointerType === "touch") this.#discard();
-  }
-
   /** @param {PointerEvent} event */
-  #isPalm({ pointerType, width, height, timeStamp }) {
-    const nearPen = timeStamp - this.#penSeenAt < PEN_NEARBY_MS;
-    return pointerType === "touch" && (nearPen || Math.max(width, height) > PALM_PIXELS);
+  #watchForPalm(event) {
+    if (this.#palms.exposes(event, this.#live?.down)) this.#discard();
   }
 
   #discard() {

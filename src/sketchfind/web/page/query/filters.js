@@ -2,7 +2,7 @@
 
 import { splitPath } from "../wording.js";
 
-export const EVERYTHING = "kind:photo OR kind:video";
+export const EVERYTHING = "*";
 const DAY_MS = 86_400_000;
 
 /** @param {string} text */

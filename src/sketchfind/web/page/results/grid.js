@@ -3,7 +3,7 @@
 /** @import { Hit } from "../types.js" */
 /** @import { Listing } from "./listing.js" */
 import { byId, clamp } from "../dom.js";
-import { recall, remember } from "../storage.js";
+import { recall, remember } from "../shared/storage.js";
 import { Tile } from "./tile.js";
 
 const GAP = 6;
