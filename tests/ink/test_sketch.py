@@ -94,3 +94,17 @@ def test_tracing_keeps_paint_and_brushed_areas(aspect):
     assert (again.paint == paint).all(axis=2).mean() > 0.96
     assert (again.empty == area).mean() > 0.96
     assert (again.focus != area).mean() > 0.96
+
+
+@pytest.mark.parametrize(
+    "stroke",
+    [
+        Stroke(points=[[0, 0], [400, 400]] * 11_000),
+        Stroke(points=[[200, 200]] * 30_000, tool="paint", width=800),
+    ],
+    ids=["long", "broad"],
+)
+def test_strokes_that_would_take_seconds_to_trace_are_refused(stroke):
+    with pytest.raises(InputError, match="widths of the canvas"):
+        replay(stroke)
+    assert replay(stroke.model_copy(update={"points": stroke.points[:2000]}))

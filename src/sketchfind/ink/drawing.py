@@ -1,17 +1,20 @@
 """Stroke JSON: what the page sends and saves."""
 
-from typing import Annotated, Literal, Self
+import math
+from typing import Annotated, Literal, NamedTuple, Self
 
 import cv2
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from sketchfind.arrays import Array
+from sketchfind.errors import InputError
 from sketchfind.ink.sketch import SIDE, Sketch, centre_lines
 from sketchfind.ink.thinning import thin
 
 MAX_STROKES = 20_000
 MAX_POINTS = 500_000
+MAX_TRAVEL = 40_000
 
 _SUBPIXEL_BITS = 4
 _PEN_THICKNESS = 2  # on the sketch's grid, whatever the pen's own width
@@ -52,16 +55,21 @@ class Drawing(BaseModel):
 
     def to_sketch(self) -> Sketch:
         """Replay the strokes. The eraser removes whatever any tool left before it."""
+        paths = [self._on_grid(stroke) for stroke in self.strokes]
+        if sum(path.travel() for path in paths) > MAX_TRAVEL:
+            raise InputError(f"the strokes are longer than the limit of {MAX_TRAVEL:,} widths of the canvas")
         layers = {"pen": np.zeros((SIDE, SIDE), np.uint8)}
-        for stroke in self.strokes:
+        for stroke, path in zip(self.strokes, paths, strict=True):
+            if stroke.tool not in (*layers, "eraser"):
+                shape = (SIDE, SIDE, 4) if stroke.tool == "paint" else (SIDE, SIDE)
+                layers[stroke.tool] = np.zeros(shape, np.uint8)
             if stroke.tool == "eraser":
                 for layer in layers.values():
-                    self._trace(layer, stroke, (0, 0, 0, 0))
+                    path.trace(layer, (0, 0, 0, 0))
             elif stroke.tool == "paint":
-                layer = layers.setdefault("paint", np.zeros((SIDE, SIDE, 4), np.uint8))
-                self._trace(layer, stroke, (*bytes.fromhex(stroke.colour[1:]), 255))
+                path.trace(layers["paint"], (*bytes.fromhex(stroke.colour[1:]), 255))
             else:
-                self._trace(layers.setdefault(stroke.tool, np.zeros((SIDE, SIDE), np.uint8)), stroke, (255,))
+                path.trace(layers[stroke.tool], (255,), cv2.LINE_AA if stroke.tool == "pen" else cv2.LINE_8)
         used = {tool: layer for tool, layer in layers.items() if layer.any()}
         pen = layers["pen"] > 127
         lines = centre_lines(pen)
@@ -74,13 +82,24 @@ class Drawing(BaseModel):
             ink=layers["pen"],
         )
 
-    def _trace(self, layer: Array, stroke: Stroke, colour: tuple[int, ...]) -> None:
+    def _on_grid(self, stroke: Stroke) -> "_Path":
         scale = SIDE / np.array([self.width, self.height])
         # The first point is doubled so that a single tap leaves a dot.
         points = np.array([point[:2] for point in (stroke.points[0], *stroke.points)]) * scale - 0.5
-        fixed = np.rint(points.clip(-4 * SIDE, 5 * SIDE) * 2**_SUBPIXEL_BITS).astype(np.int32)
-        brush = int(np.clip(round(stroke.width * np.sqrt(scale.prod())), 1, 2 * SIDE))
-        if stroke.tool == "pen":
-            cv2.polylines(layer, [fixed], False, colour, _PEN_THICKNESS, cv2.LINE_AA, _SUBPIXEL_BITS)
-        else:
-            cv2.polylines(layer, [fixed], False, colour, brush, shift=_SUBPIXEL_BITS)
+        brush = min(max(round(stroke.width * math.sqrt(scale.prod())), 1), 2 * SIDE)
+        return _Path(points.clip(-4 * SIDE, 5 * SIDE), _PEN_THICKNESS if stroke.tool == "pen" else brush)
+
+
+class _Path(NamedTuple):
+    """A stroke on the sketch's grid."""
+
+    points: Array
+    thickness: int
+
+    def travel(self) -> float:
+        """In widths of the canvas. The time that tracing takes goes by this."""
+        return float(np.abs(np.diff(self.points, axis=0)).sum() + self.thickness * len(self.points)) / SIDE
+
+    def trace(self, layer: Array, colour: tuple[int, ...], style: int = cv2.LINE_8) -> None:
+        fixed = np.rint(self.points * 2**_SUBPIXEL_BITS).astype(np.int32)
+        cv2.polylines(layer, [fixed], False, colour, self.thickness, style, _SUBPIXEL_BITS)
