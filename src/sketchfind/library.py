@@ -279,7 +279,7 @@ class Library:
             return set(folders.excludes_by_root(connection))
 
     def _checked_roots(self, paths: Iterable[AnyPath]) -> list[Path]:
-        """A known root may be offline; anything else must be a folder."""
+        """A known root may be offline; anything else must be a folder. One folder keeps its first name."""
         roots = [places.absolute(path) for path in paths]
         known = self._known_roots()
         for root in roots:
@@ -287,4 +287,6 @@ class Library:
                 raise InputError(f"there is no folder {root}")
             if root.is_relative_to(self.path):
                 raise InputError(f"{root} is the index itself: name another folder for the index")
-        return roots
+        present = {root: places.identity(root) for root in (*known, *roots) if os.path.isdir(root)}  # noqa: PTH112
+        names = {identity: root for root, identity in reversed(present.items())}
+        return [root if root in known else names[present[root]] for root in roots]

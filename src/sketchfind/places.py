@@ -13,6 +13,13 @@ def absolute(path: str | os.PathLike[str]) -> Path:
     return Path(os.path.abspath(os.path.expanduser(path)))  # noqa: PTH100, PTH111
 
 
+def identity(folder: str | Path, status: os.stat_result | None = None) -> str:
+    """The same for every name of one folder: through a link, or in another letter case."""
+    status = status or Path(folder).stat()
+    # Some network and cloud drives give every folder the number 0.
+    return f"{status.st_dev} {status.st_ino or ascii(os.path.realpath(folder))}"
+
+
 def default_index() -> Path:
     return absolute(
         os.environ.get("SKETCHFIND_INDEX") or platformdirs.user_data_path("sketchfind", False) / "index"

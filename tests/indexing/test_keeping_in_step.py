@@ -226,6 +226,25 @@ def test_roots_within_roots_list_each_file_once(library, photos, work):
     assert (listed(library), work["read"]) == ([0, 1, 2, 3, 4, 5, 9], ["009.jpg"])
 
 
+def test_a_root_under_another_name_is_the_same_root(library, photos, tmp_path):
+    (tmp_path / "link").symlink_to(photos, target_is_directory=True)
+    assert library.add(tmp_path / "link", model=False).unchanged == 6
+    assert ([root.path for root in library.info().roots], len(library)) == ([photos], 6)
+
+
+def test_a_drive_that_numbers_no_folder_is_walked_whole(library, tmp_path, monkeypatch):
+    def unnumbered(path, **options):
+        status = stat(path, **options)
+        return os.stat_result((status[0], 0, *status[2:])) if "photos" in str(path) else status
+
+    for seed, name in enumerate(["photos", "photos/a", "photos/b/c", "more photos"]):
+        scenes.write_photos(tmp_path / name, [seed])
+    stat = os.stat
+    monkeypatch.setattr(os, "stat", unnumbered)
+    library.add(tmp_path / "photos", tmp_path / "more photos", model=False)
+    assert listed(library) == [0, 1, 2, 3]
+
+
 def test_links_junk_and_odd_names(tmp_path):
     folder = scenes.write_photos(tmp_path / "photos/b", [1]).parent
     scenes.write_photos(tmp_path / "beside", [90])

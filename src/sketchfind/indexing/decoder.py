@@ -21,6 +21,9 @@ PATIENCE_SECONDS = 60.0
 """How long an answer may take, plus a second for each megabyte of the file."""
 
 _SPOOL_BYTES = 1 << 19
+_ON_WINDOWS = 0
+if sys.platform == "win32":
+    _ON_WINDOWS = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.BELOW_NORMAL_PRIORITY_CLASS
 
 
 class DecoderCrashed(UnreadableFile):
@@ -94,7 +97,7 @@ class Decoder:
             stderr=subprocess.DEVNULL,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
             start_new_session=True,  # Ctrl-C is for the parent, which would else blame the file
-            creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
+            creationflags=_ON_WINDOWS,
         )
         lower_priority(self._process.pid)
         try:

@@ -3,12 +3,15 @@
 import fnmatch
 import os
 import re
+import stat
+import sys
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from sketchfind.media.formats import PICTURE_SUFFIXES, VIDEO_SUFFIXES
+from sketchfind.places import identity
 
 _SUFFIXES = PICTURE_SUFFIXES | VIDEO_SUFFIXES
 # Thumbnails, bins and snapshots that NAS boxes and operating systems keep among the photos.
@@ -46,7 +49,7 @@ def walk(root: Path, excludes: Sequence[str], elsewhere: Collection[Path]) -> It
     excluded = _matcher(excludes)
     real_root = root.resolve()
     left_out = {path.resolve() for path in elsewhere}
-    left_out_identities = {_identity(path.stat()) for path in left_out if os.path.isdir(path)}
+    left_out_identities = {identity(path) for path in left_out if os.path.isdir(path)}
     seen: set[str] = set()
     waiting: deque[tuple[str, int | None]] = deque([(top, None)])
     while waiting:
@@ -54,7 +57,7 @@ def walk(root: Path, excludes: Sequence[str], elsewhere: Collection[Path]) -> It
         listing = Listing(path)
         try:
             status = os.stat(path)
-            listing.identity = _identity(status)
+            listing.identity = identity(path, status)
             listing.mounted = parent_device not in (None, status.st_dev)
             if path != top and (listing.identity in seen or listing.identity in left_out_identities):
                 continue
@@ -74,6 +77,8 @@ def walk(root: Path, excludes: Sequence[str], elsewhere: Collection[Path]) -> It
                     name[name.rfind(".") :].lower() not in _SUFFIXES or not entry.is_file()
                 ):
                     continue
+                if _is_hidden_on_windows(entry):
+                    continue
                 listing.bare = False
                 if excluded and (excluded.match(name) or excluded.match(_relative(entry.path, top))):
                     continue
@@ -88,8 +93,8 @@ def walk(root: Path, excludes: Sequence[str], elsewhere: Collection[Path]) -> It
         yield listing
 
 
-def _identity(status: os.stat_result) -> str:
-    return f"{status.st_dev} {status.st_ino}"
+def _is_hidden_on_windows(entry: os.DirEntry[str]) -> bool:
+    return sys.platform == "win32" and bool(entry.stat().st_file_attributes & stat.FILE_ATTRIBUTE_HIDDEN)
 
 
 def _relative(path: str, top: str) -> str:
