@@ -127,3 +127,8 @@ def test_class_figures(tagged, table):
 def test_a_relevant_picture_that_is_no_hit_is_a_miss(tagged, table):
     sweep = sweep_classes(tagged, table("file,class", "001.jpg,a", "004.jpg,a"), ["tags"])
     assert sweep.figures[0, 0].tolist() == [0, 0, 1, np.inf]
+
+
+def test_an_example_without_tags_finds_nothing_by_them(gallery, table):
+    result = evaluate_classes(gallery, table("file,class", "001.jpg,a", "004.jpg,a"), "tags")
+    assert (result.map, result.warnings) == (0, ["the example has no tags"])

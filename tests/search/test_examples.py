@@ -68,8 +68,9 @@ def test_tags_give_the_papers_jaccard_example(library, tmp_path):
     library.add(folder, tags=tmp_path / "tags.csv", model=False)
     hits = library.search(like=folder / "000.jpg", method="tags")
     assert [(hit.path.stem, hit.score) for hit in hits] == [("002", 1 / 3), ("001", 1 / 10)]
-    with pytest.raises(InputError, match="no tags"):
-        library.search(like=folder / "004.jpg", method="tags")
+    untagged = library.search(like=folder / "004.jpg", method="tags")
+    assert (untagged, untagged.notes) == ([], ["the example has no tags"])
+    assert len(library.search(like=folder / "004.jpg", method="tags+cs")) == 4
 
 
 def test_random_is_fixed_for_a_query_and_differs_between_queries(gallery):

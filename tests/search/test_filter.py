@@ -55,6 +55,8 @@ def names(library, filter, **options):
         ('"“new” york"', "gig"),
         ("colos*", "rome"),
         ("colos", ""),
+        ("*", "beach_07 c gig rocks rome tower"),
+        ("* -italy -music", "rocks tower"),
         ('"new yo"*', "gig"),
         ("tag:italy", "beach_07 rome"),
         ("tag:music", ""),
@@ -128,7 +130,7 @@ def test_a_filter_leaves_scores_as_they_are(tagged, method):
         ("date:2021..2019", 5),
         ("shape:round", 6),
         ("a ()", 3),
-        ("*", 0),
+        ("tag:*", 4),
     ],
 )
 def test_a_malformed_filter_points_at_the_place(tagged, filter, position):

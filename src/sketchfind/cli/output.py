@@ -31,10 +31,13 @@ def print_json(value: Any) -> None:
 
 def print_table(rows: Sequence[Sequence[object]], *, numbers: int = 0) -> None:
     """Aligned columns, of which the first `numbers` are set to the right. Nothing is cut off."""
+    from rich.cells import cell_len  # a Japanese character is two places wide
+
     cells = [[plain(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
-        padded = ((cell.rjust if at < numbers else cell.ljust)(widths[at]) for at, cell in enumerate(row))
+        gaps = [" " * (width - cell_len(cell)) for width, cell in zip(widths, row, strict=True)]
+        padded = (gaps[at] + cell if at < numbers else cell + gaps[at] for at, cell in enumerate(row))
         print("  ".join(padded).rstrip())
 
 

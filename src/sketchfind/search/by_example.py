@@ -3,7 +3,6 @@
 import numpy as np
 
 from sketchfind.arrays import Array
-from sketchfind.errors import InputError
 from sketchfind.features import mpeg7, picturefinder
 from sketchfind.measures.mpeg7 import DISTANCES
 from sketchfind.measures.picturefinder import distances as picturefinder_distances
@@ -27,7 +26,8 @@ def tag_scores(search: Search) -> Array:
     """Jaccard similarity. A picture that shares no tag is no hit."""
     tags = search.query.example.tags if search.query.example else None
     if not tags:
-        raise InputError("the example has no tags")
+        search.remarks.notes.append("the example has no tags")
+        return np.full(len(search.rows), -np.inf)
     rows, shared, theirs = tag_overlaps(search.connection, tags).T
     scores = np.full(len(search.snapshot.keys), -np.inf)
     np.maximum.at(scores, rows, shared / (len(tags) + theirs - shared))

@@ -21,10 +21,10 @@ from sketchfind.search.filter import parse_filter
 from sketchfind.search.hits import Results, list_hits
 from sketchfind.search.method import Method
 from sketchfind.search.query import Query
-from sketchfind.search.ranking import best_first
+from sketchfind.search.ranking import best_first, cap_clips
 from sketchfind.search.registry import method_named
 from sketchfind.store import lookup, matching
-from sketchfind.store.columns import PART_BITS
+from sketchfind.store.conditions import EVERYTHING, Condition
 from sketchfind.store.snapshot import Snapshot
 
 MAX_TEXT = 2000
@@ -54,10 +54,9 @@ class Ranking:
     def results(self, limit: int | None, offset: int = 0, *, fold: bool = False) -> Results:
         search = self.search
         places = self._best(rows_needed(limit, offset, fold=fold))
-        scores = dict(zip(search.rows[places].tolist(), self.scores[places].tolist(), strict=True))
         page = slice(offset, limit and offset + limit)
         return Results(
-            list_hits(search.connection, search.snapshot.index, search.query, scores, page, fold=fold),
+            list_hits(search, search.rows[places], self.scores[places], page, fold=fold),
             total=int(np.count_nonzero(self.scores > -np.inf)),
             coverage=search.remarks.coverage,
             notes=search.remarks.notes,
@@ -112,13 +111,12 @@ class Engine:
     ) -> Ranking:
         """Score every picture that passes the filter. With `keep`, only that many best scores need be exact."""
         method = _checked(method, query)
-        rows = self.snapshot.rows
-        if condition := query.condition:
-            rows = self.snapshot.derived(condition, lambda: matching.rows_meeting(self.connection, condition))
+        condition = query.condition
+        rows = self.rows_meeting(condition)
         if query.example and query.example.left_out:
             rows = rows[~np.isin(rows, query.example.left_out)]
         frames = self.snapshot.derived("frames", lambda: matching.rows_with_time(self.connection))
-        capped = bool(per_clip and len(frames))
+        capped = bool(per_clip and len(frames) and len(rows))
         search = self.search(query, rows, None if capped else keep)
         if not len(rows):
             scores = np.empty(0)
@@ -130,8 +128,14 @@ class Engine:
             relevance = partial(matching.relevance, self.connection, condition, len(self.snapshot.keys))
             scores = self.snapshot.derived(("relevance", condition), relevance)[rows]
         if capped:
-            _cap_clips(scores, np.flatnonzero(np.isin(rows, frames)), self.snapshot.keys[rows], per_clip)
+            cap_clips(scores, self.snapshot.keys, rows, frames, per_clip)
         return Ranking(search, scores)
+
+    def rows_meeting(self, condition: Condition | None) -> Array:
+        """Ascending."""
+        if condition is None or condition == EVERYTHING:
+            return self.snapshot.rows
+        return self.snapshot.derived(condition, lambda: matching.rows_meeting(self.connection, condition))
 
     def search(self, query: Query, rows: Array, keep: int | None = None) -> Search:
         return Search(query, rows, keep, self.snapshot, self.connection, self._network, self._scanner)
@@ -154,14 +158,6 @@ def _checked(method: Method | str, query: Query) -> Method:
         raise InputError(f"{method.name} searches by {wanted}, and cannot use {_WORDING[unused[0]]}")
     ticked = query.sketch.ticked_options() if query.sketch else {}
     return replace(method, **{name: value for name, value in ticked.items() if name in method.options()})
-
-
-def _cap_clips(scores: Array, frames: Array, keys: Array, per_clip: int) -> None:
-    """Drop all but each clip's best moments. `frames` are places in `scores`."""
-    clips = keys[frames] >> np.uint64(PART_BITS)
-    order = np.lexsort((-scores[frames], clips))
-    place_in_clip = np.arange(len(order)) - np.searchsorted(clips[order], clips[order])
-    scores[frames[order[place_in_clip >= per_clip]]] = -np.inf
 
 
 def _grey(source: WeightsSource) -> Array:

@@ -20,6 +20,7 @@ MAX_LENGTH, MAX_TERMS, MAX_DEPTH = 4000, 200, 12
 
 _FIELDS = (*TEXT_FIELDS, "date", "shape", "kind")
 _PUBLIC_FIELDS = ("tag", "title")
+_JOINING_SIGNS = ("&", "+", "/", ",", "–", "—")
 _TOKEN = re.compile(
     rf"""\s*(?:(?P<field>(?i:{"|".join(_FIELDS)})):\s*|(?P<mark>[()-]|(?:OR|AND)(?=[\s(]|$))
     |(?P<phrase>(?:"(?:[^"]|"")*"|[“„][^“”"]*[”“"])\*?)|(?P<word>[^\s()"“”„]+)|(?P<stray>\S))""",
@@ -116,8 +117,9 @@ class _Parser:
         found = words(value)
         if found:
             return conditions.has_words(found, (field,) if field else self._text_fields, prefix=prefix)
-        if value in ("&", "+", "/", ",", "–", "—") and not field:  # between words, as in "black & white"
-            return Condition("1")
+        # A star alone, or a sign between words, as in "black & white".
+        if not field and (value in _JOINING_SIGNS or (prefix and not value)):
+            return conditions.EVERYTHING
         return self._fail("there is no letter or digit to search for")
 
     def _date(self, written: str) -> str:

@@ -2,22 +2,21 @@
 
 import html
 import os
-import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from sketchfind.arrays import Array
 from sketchfind.media.encoding import data_url
-from sketchfind.media.formats import RAW_SUFFIXES
-from sketchfind.search.query import Query
+from sketchfind.search.context import Search
+from sketchfind.search.paging import groups_on_page
 from sketchfind.store import lookup
 from sketchfind.store.database import Database
-from sketchfind.store.lookup import Entry, Place
+from sketchfind.store.lookup import Entry
 
 _SHOWN_IN_NOTEBOOKS = 100
-_RAW_ENDINGS = {suffix[1:].encode() for suffix in RAW_SUFFIXES}
 
 
 @dataclass(frozen=True)
@@ -63,50 +62,17 @@ class Results(list[Hit]):
         return "".join(hit._repr_html_() for hit in self[:_SHOWN_IN_NOTEBOOKS]) or "No picture matches."
 
 
-def list_hits(
-    connection: sqlite3.Connection,
-    index: Path,
-    query: Query,
-    scores: dict[int, float],
-    page: slice,
-    *,
-    fold: bool,
-) -> list[Hit]:
-    """`scores` holds rows, best first. Each gives a hit for each of its files, unless they are folded."""
-    places = lookup.places(connection, list(scores), query.condition)
-    own = os.fsencode(query.example.path) if query.example and query.example.path else None
-    by_row = [(scores[row], [place for place in places[row] if place.path != own]) for row in scores]
-    groups = _folded(by_row) if fold else [(score, [place]) for score, copies in by_row for place in copies]
-    shown = groups[page]
-    entries = lookup.entries_at(connection, [first for _, (first, *_) in shown])
+def list_hits(search: Search, rows: Array, scores: Array, page: slice, *, fold: bool) -> list[Hit]:
+    """`rows` and their `scores` are the ranking, best first."""
+    groups = groups_on_page(search, rows, page, fold=fold)
+    entries = lookup.entries_at(search.connection, [each.places[0] for each in groups])
     return [
         Hit(
             **vars(entry),
             rank=rank,
-            score=score + 0.0,  # no minus zero
-            copies=tuple(Path(os.fsdecode(other.path)) for other in others),
-            _index=index,
+            score=float(scores[group.position]) + 0.0,  # no minus zero
+            copies=tuple(Path(os.fsdecode(other.path)) for other in group.places[1:]),
+            _index=search.snapshot.index,
         )
-        for rank, (entry, (score, (_, *others))) in enumerate(
-            zip(entries, shown, strict=True), page.start + 1
-        )
+        for rank, (entry, group) in enumerate(zip(entries, groups, strict=True), page.start + 1)
     ]
-
-
-def _folded(by_row: Sequence[tuple[float, list[Place]]]) -> list[tuple[float, list[Place]]]:
-    """One group a picture, joined with that of its RAW or JPEG twin, in which the JPEG leads."""
-    groups = []
-    single: dict[tuple[bytes, bool], list[Place]] = {}
-    for score, copies in by_row:
-        if not copies:
-            continue
-        copies.sort(key=lambda place: place.offline)
-        stem, _, ending = copies[0].path.rpartition(b".")
-        is_raw = ending.lower() in _RAW_ENDINGS
-        if not copies[0].is_frame and (twin := single.pop((stem, not is_raw), None)):
-            twin[:] = [*twin, *copies] if is_raw else [*copies, *twin]
-            continue
-        groups.append((score, copies))
-        if not copies[0].is_frame:
-            single.setdefault((stem, is_raw), copies)
-    return groups

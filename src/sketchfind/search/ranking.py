@@ -3,6 +3,7 @@
 import numpy as np
 
 from sketchfind.arrays import Array
+from sketchfind.store.columns import PART_BITS
 
 _WORTH_SAMPLING, _STRIDE = 100_000, 61
 
@@ -37,6 +38,16 @@ def best_first(scores: Array, keys: Array, rows: Array, count: int | None) -> Ar
     """The same, in order."""
     places = best_places(scores, keys, rows, count)
     return places[np.lexsort((keys[rows[places]], -scores[places]))]
+
+
+def cap_clips(scores: Array, keys: Array, rows: Array, frames: Array, per_clip: int) -> None:
+    """Make no hit of all but each clip's best moments. `frames` are the rows of the index that have a time."""
+    places = np.searchsorted(rows, frames)
+    places = places[rows.take(places, mode="clip") == frames]
+    clips = keys[rows[places]] >> np.uint64(PART_BITS)
+    order = np.lexsort((places, -scores[places], clips))
+    place_in_clip = np.arange(len(order)) - np.searchsorted(clips[order], clips[order])
+    scores[places[order[place_in_clip >= per_clip]]] = -np.inf
 
 
 def mean_ranks(scores: Array) -> Array:

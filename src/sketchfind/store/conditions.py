@@ -25,6 +25,9 @@ class Condition:
     """The full-text queries that count towards relevance."""
 
 
+EVERYTHING = Condition("1")
+
+
 def has_words(words: list[str], fields: tuple[str, ...], *, prefix: bool) -> Condition:
     """The words, which come from `store.words` and so hold no quotes, follow each other in one of the fields."""
     query = f'{{{" ".join(fields)}}} : "{" ".join(words)}"{" *" if prefix else ""}'

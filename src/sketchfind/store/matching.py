@@ -7,6 +7,7 @@ from collections.abc import Collection
 import numpy as np
 
 from sketchfind.arrays import Array
+from sketchfind.media.formats import RAW_SUFFIXES
 from sketchfind.store.conditions import Condition
 from sketchfind.store.lookup import SHOWN
 from sketchfind.store.snapshot import integers
@@ -23,6 +24,21 @@ def rows_meeting(connection: sqlite3.Connection, condition: Condition) -> Array:
 def rows_with_time(connection: sqlite3.Connection) -> Array:
     """The frames of clips."""
     return integers(connection, "SELECT row FROM picture WHERE time IS NOT NULL")
+
+
+def rows_with_relatives(connection: sqlite3.Connection) -> Array:
+    """The pictures that are in several files, or whose file shares its name, but for the ending, with a RAW file."""
+    query = """
+        WITH raw AS (
+            SELECT folder, substr(name, 1, length(name) - 4) AS stem FROM file
+            WHERE lower(substr(name, -4)) IN (SELECT value FROM json_each(?))
+        )
+        SELECT row FROM content CROSS JOIN picture ON picture.content = content.id WHERE files > 1
+        UNION ALL
+        SELECT row FROM raw CROSS JOIN file CROSS JOIN picture
+        WHERE file.folder = raw.folder AND picture.content = file.content
+            AND name > CAST(stem || '.' AS BLOB) AND name < CAST(stem || '/' AS BLOB)"""
+    return integers(connection, query, (json.dumps(list(RAW_SUFFIXES)),))
 
 
 def relevance(connection: sqlite3.Connection, condition: Condition, row_count: int) -> Array:

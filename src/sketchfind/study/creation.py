@@ -15,7 +15,7 @@ from sketchfind.reports.spreadsheets import write_csv
 from sketchfind.search.engine import Engine
 from sketchfind.search.ranking import scrambled
 from sketchfind.search.registry import method_named
-from sketchfind.store import lookup, matching
+from sketchfind.store import lookup
 from sketchfind.store.conditions import Condition
 from sketchfind.study.candidates import TOP, Candidates, checked_measures
 from sketchfind.study.design import Design, Kind
@@ -95,7 +95,7 @@ def _fill(
 
 def _shuffled_pool(engine: Engine, condition: Condition | None, design: Design) -> list[int]:
     """The rows that pass the filter, in an order that depends only on the seed and their content."""
-    rows = matching.rows_meeting(engine.connection, condition) if condition else engine.snapshot.rows
+    rows = engine.rows_meeting(condition)
     needed = TOP + 1 if design.kind == Kind.PREFERENCE else 1
     if len(rows) < needed:
         source = "the filter leaves" if condition else "the index has"
