@@ -16,7 +16,8 @@ from sketchfind.model.network import Network
 @numba.njit(cache=True)
 def plain_idm(sketch: Array, pictures: Array, warp: int, context: int) -> Array:
     """The definition as a compiled loop on one thread. The maps are bytes, padded by `warp + context`."""
-    margin, distances = warp + context, np.zeros(len(pictures), np.int64)
+    margin = warp + context
+    distances = np.zeros(len(pictures), np.int64)
     for number, picture in enumerate(pictures):
         for y in range(margin, len(sketch) - margin):
             for x in range(margin, len(sketch) - margin):
@@ -36,7 +37,7 @@ class EmbeddingSearch:
     """The same model in float32 on ONNX Runtime, and a NumPy dot product over one vector a picture."""
 
     def __init__(self, pictures: int) -> None:
-        self.network = Network(int8=False)
+        self.network = Network(int8=False, merging=False)
         self.network.fetch()
         block = np.random.default_rng(0).standard_normal((min(pictures, 5000), 768), np.float32)
         self._vectors = np.tile(block, (pictures // len(block), 1))

@@ -14,7 +14,7 @@ from sketchfind.model.graph import Graph
 from sketchfind.model.shapes import WIDTH
 
 
-def convert(published: Path, target: Path, *, int8: bool) -> None:
+def convert(published: Path, target: Path, *, int8: bool, merging: bool) -> None:
     """`target` appears whole or not at all."""
     target.parent.mkdir(parents=True, exist_ok=True)
     with (
@@ -23,7 +23,7 @@ def convert(published: Path, target: Path, *, int8: bool) -> None:
     ):
         folder = Path(scratch) / "model"
         folder.mkdir()
-        (folder / "vision.onnx").write_bytes(siglip.vision_graph(file.get_tensor, int8=int8))
+        (folder / "vision.onnx").write_bytes(siglip.vision_graph(file.get_tensor, int8=int8, merging=merging))
         (folder / "text.onnx").write_bytes(siglip.text_graph(file.get_tensor, int8=int8))
         (folder / "probe.onnx").write_bytes(probe_graph(int8=int8))
         np.save(folder / "positions.npy", siglip.patch_positions(file.get_tensor))

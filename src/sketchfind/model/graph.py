@@ -16,8 +16,8 @@ class Graph:
         self.int8 = int8
         self._graph = helper.make_graph([], "sketchfind", [], [])
 
-    def input(self, name: str, shape: list[int | str]) -> str:
-        self._graph.input.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, shape))
+    def input(self, name: str, shape: list[int | str], kind: int = TensorProto.FLOAT) -> str:
+        self._graph.input.append(helper.make_tensor_value_info(name, kind, shape))
         return name
 
     def op(self, kind: str, *values: str | Array, **attributes: object) -> str:

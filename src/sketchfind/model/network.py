@@ -14,10 +14,10 @@ from sketchfind.arrays import Array
 from sketchfind.cores import CORES
 from sketchfind.errors import ModelUnavailable
 from sketchfind.model import download
-from sketchfind.model.shapes import GRID, PATCH, TEXT_TOKENS, WEIGHTS_SHA256, WIDTH
+from sketchfind.model.shapes import GRID, PATCH, TEXT_TOKENS, TOKENS_KEPT, WEIGHTS_SHA256, WIDTH
 from sketchfind.places import cache_folder, named_model
 
-_CONVERSION = 1
+_CONVERSION = 2
 _GPUS = (
     "CUDAExecutionProvider",
     "MIGraphXExecutionProvider",
@@ -36,10 +36,20 @@ class Network:
     """Safe to share between threads. Each call takes one picture, so int8 scales never depend on another."""
 
     def __init__(
-        self, published: Path | None = None, *, int8: bool | None = None, fetch_on_use: bool = False
+        self,
+        published: Path | None = None,
+        *,
+        int8: bool | None = None,
+        merging: bool = True,
+        fetch_on_use: bool = False,
     ) -> None:
-        """`published` names a folder with the model's files. `int8` defaults to true unless there is a GPU."""
-        self._published, self._int8 = published, int8
+        """`published` names a folder with the model's files. `int8` defaults to true unless there is a GPU.
+
+        Without `merging` the model is as published, for comparisons. An index needs it.
+        """
+        self._published = published
+        self._int8 = int8
+        self._merging = merging
         self._fetch_on_use = fetch_on_use or bool(published)  # else a search could start a download
         self._loaded: dict[object, Any] = {}
         self._loading = threading.RLock()
@@ -59,9 +69,8 @@ class Network:
             from sketchfind.model.conversion import convert
 
             try:
-                convert(
-                    download.published_folder(self._published, step), self._folder(), int8=self._is_int8()
-                )
+                published = download.published_folder(self._published, step)
+                convert(published, self._folder(), int8=self._is_int8(), merging=self._merging)
             except OSError as error:
                 raise ModelUnavailable(
                     f"the model could not be set up in {cache_folder()}: {error}"
@@ -71,10 +80,14 @@ class Network:
         return self._folder().is_dir()
 
     def see(self, pixels: Array, *, hurry: bool = False) -> Seen:
-        """Run on square RGB bytes whose side is a multiple of PATCH. A `hurry` uses every core."""
+        """Run on square RGB bytes of a picture's or a sketch's size. A `hurry` uses every core."""
         grid = len(pixels) // PATCH
         patches = pixels.reshape(grid, PATCH, grid, PATCH, 3).transpose(0, 2, 1, 3, 4).reshape(1, grid**2, -1)
-        inputs = {"patches": patches / np.float32(127.5) - 1, "positions": self._positions(grid)}
+        inputs = {
+            "patches": patches / np.float32(127.5) - 1,
+            "positions": self._positions(grid),
+            "kept": np.array(TOKENS_KEPT[grid], np.int64),
+        }
         tokens, whole = self._session("vision", CORES if hurry else 1).run(["tokens", "whole"], inputs)
         return Seen(tokens.reshape(-1, grid, grid, WIDTH), whole[0] / np.linalg.norm(whole))
 
@@ -117,7 +130,8 @@ class Network:
             self._require()
             runtime = _runtime()
             options = runtime.SessionOptions()
-            options.intra_op_num_threads, options.log_severity_level = threads, 3
+            options.intra_op_num_threads = threads
+            options.log_severity_level = 3
             # The scan that follows needs the cores.
             options.add_session_config_entry("session.force_spinning_stop", "1")
             options.add_session_config_entry("session.x64quantprecision", str(int(self._int8_saturates())))
@@ -144,10 +158,8 @@ class Network:
         return self._int8
 
     def _folder(self) -> Path:
-        return (
-            cache_folder()
-            / f"model-{WEIGHTS_SHA256[:12]}-{_CONVERSION}-{'int8' if self._is_int8() else 'float32'}"
-        )
+        form = ("int8" if self._is_int8() else "float32") + ("" if self._merging else "-unmerged")
+        return cache_folder() / f"model-{WEIGHTS_SHA256[:12]}-{_CONVERSION}-{form}"
 
     def _once(self, key: object, load: Callable[[], Any]) -> Any:
         if key not in self._loaded:
@@ -163,9 +175,8 @@ def _network_of_this_process() -> Network:
 
 
 def _runtime() -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = (
-        "1"  # its official builds report to Microsoft unless told before import
-    )
+    # Its official builds report to Microsoft unless told before import.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()

@@ -9,11 +9,13 @@ from collections.abc import Callable
 from functools import cache
 
 import numpy as np
+from onnx import TensorProto
 from scipy.fft import dct
 
 from sketchfind.arrays import Array
 from sketchfind.model.graph import Graph
-from sketchfind.model.shapes import PATCH, TAPPED_LAYERS, TEXT_TOKENS, WIDTH
+from sketchfind.model.merging import Merger
+from sketchfind.model.shapes import MERGED_AFTER, PATCH, TAPPED_LAYERS, TEXT_TOKENS, WIDTH
 
 _LAYERS, _HEADS = 12, 12
 
@@ -36,34 +38,49 @@ def patch_positions(weights: Weights) -> Array:
     return np.asarray((added + weights("vision_model.embeddings.patch_embedding.bias")) @ rotation())
 
 
-def vision_graph(weights: Weights, *, int8: bool) -> bytes:
-    """From `patches` (rows, then columns, then RGB; -1 to 1) and their `positions` to `tokens` and `whole`."""
-    tower = _Tower(Graph(int8=int8), weights, "vision_model.")
-    graph, embedding = tower.graph, tower.weight("embeddings.patch_embedding.weight")
+def vision_graph(weights: Weights, *, int8: bool, merging: bool) -> bytes:
+    """From `patches` (rows, then columns, then RGB; -1 to 1) and their `positions` to `tokens` and `whole`.
+
+    With `merging`, the input `kept` says how many tokens go on after each layer of MERGED_AFTER.
+    """
+    graph = Graph(int8=int8)
+    tower = _Tower(graph, weights, "vision_model.")
+    embedding = tower.weight("embeddings.patch_embedding.weight")
     embedding = embedding.transpose(2, 3, 1, 0).reshape(3 * PATCH**2, WIDTH) @ rotation()
     patches = graph.op("MatMul", graph.input("patches", [1, "count", len(embedding)]), embedding)
-    streams = tower.encoder(graph.op("Add", patches, graph.input("positions", [1, "count", WIDTH])))
-    tokens = graph.op("Concat", *(tower.normalised(streams[layer]) for layer in TAPPED_LAYERS), axis=0)
-    return graph.serialised(tokens=tokens, whole=tower.pooled(streams[-1]))
+    stream = graph.op("Add", patches, graph.input("positions", [1, "count", WIDTH]))
+    kept = graph.input("kept", [len(MERGED_AFTER)], TensorProto.INT64)
+    merger = Merger(graph)
+    tapped = []
+    for number in range(1, _LAYERS + 1):
+        stream = tower.layer(number, stream, merger.attention_bias)
+        if number in TAPPED_LAYERS:
+            tapped.append(tower.normalised(merger.by_patch(stream)))
+        if merging and number in MERGED_AFTER:
+            stream = merger.merge(stream, graph.op("Gather", kept, np.array([MERGED_AFTER.index(number)])))
+    tokens = graph.op("Concat", *tapped, axis=0)
+    return graph.serialised(tokens=tokens, whole=tower.pooled(merger.repeated(stream)))
 
 
 def text_graph(weights: Weights, *, int8: bool) -> bytes:
     """From `embedded` tokens to the text's `whole` vector."""
-    tower = _Tower(Graph(int8=int8), weights, "text_model.")
-    graph = tower.graph
-    placed = graph.op(
-        "Add",
-        graph.input("embedded", [1, TEXT_TOKENS, WIDTH]),
-        tower.weight("embeddings.position_embedding.weight"),
-    )
-    last = graph.op("Gather", tower.encoder(graph.op("MatMul", placed, rotation()))[-1], np.array(-1), axis=1)
+    graph = Graph(int8=int8)
+    tower = _Tower(graph, weights, "text_model.")
+    positions = tower.weight("embeddings.position_embedding.weight")
+    placed = graph.op("Add", graph.input("embedded", [1, TEXT_TOKENS, WIDTH]), positions)
+    stream = graph.op("MatMul", placed, rotation())
+    for number in range(1, _LAYERS + 1):
+        stream = tower.layer(number, stream)
+    last = graph.op("Gather", stream, np.array(-1), axis=1)
     weight, bias = tower.after_norm("final_layer_norm", *tower.dense("head"))
     return graph.serialised(whole=graph.op("Gemm", tower.normalised(last), weight, bias))
 
 
 class _Tower:
     def __init__(self, graph: Graph, weights: Weights, prefix: str) -> None:
-        self.graph, self._weights, self._prefix = graph, weights, prefix
+        self.graph = graph
+        self._weights = weights
+        self._prefix = prefix
 
     def weight(self, name: str) -> Array:
         return self._weights(self._prefix + name)
@@ -83,25 +100,16 @@ class _Tower:
     def normalised(self, stream: str) -> str:
         return self.graph.op("LayerNormalization", stream, np.ones(WIDTH), epsilon=1e-6)
 
-    def encoder(self, stream: str) -> list[str]:
-        """The stream before the first layer and after each."""
-        graph, streams = self.graph, [stream]
-        for number in range(_LAYERS):
-            layer = f"encoder.layers.{number}"
-            weights, biases = zip(
-                *(self.dense(f"{layer}.self_attn.{part}_proj") for part in "qkv"), strict=True
-            )
-            joint = self.after_norm(f"{layer}.layer_norm1", np.hstack(weights), np.hstack(biases))
-            parts = graph.ops(
-                3, "Split", graph.linear(self.normalised(stream), *joint), axis=2, num_outputs=3
-            )
-            attended = graph.op("MultiHeadAttention", *parts, num_heads=_HEADS)
-            stream = graph.op(
-                "Add", stream, graph.linear(attended, *self.into_stream(f"{layer}.self_attn.out_proj"))
-            )
-            stream = self._with_mlp(stream, f"{layer}.layer_norm2", f"{layer}.mlp")
-            streams.append(stream)
-        return streams
+    def layer(self, number: int, stream: str, attention_bias: str = "") -> str:
+        """The stream after one layer, counted from 1."""
+        graph = self.graph
+        name = f"encoder.layers.{number - 1}"
+        weights, biases = zip(*(self.dense(f"{name}.self_attn.{part}_proj") for part in "qkv"), strict=True)
+        joint = self.after_norm(f"{name}.layer_norm1", np.hstack(weights), np.hstack(biases))
+        parts = graph.ops(3, "Split", graph.linear(self.normalised(stream), *joint), axis=2, num_outputs=3)
+        attended = graph.op("MultiHeadAttention", *parts, "", "", attention_bias, num_heads=_HEADS)
+        change = graph.linear(attended, *self.into_stream(f"{name}.self_attn.out_proj"))
+        return self._with_mlp(graph.op("Add", stream, change), f"{name}.layer_norm2", f"{name}.mlp")
 
     def pooled(self, stream: str) -> str:
         """Attention pooling. Its one query is a constant, so the tokens are pooled first and projected after."""
@@ -127,8 +135,5 @@ class _Tower:
     def _with_mlp(self, stream: str, norm: str, mlp: str) -> str:
         graph = self.graph
         hidden = graph.linear(self.normalised(stream), *self.after_norm(norm, *self.dense(f"{mlp}.fc1")))
-        return graph.op(
-            "Add",
-            stream,
-            graph.linear(graph.op("FastGelu", hidden), *self.into_stream(f"{mlp}.fc2"), spiky=True),
-        )
+        change = graph.linear(graph.op("FastGelu", hidden), *self.into_stream(f"{mlp}.fc2"), spiky=True)
+        return graph.op("Add", stream, change)
