@@ -125,6 +125,14 @@ def test_rotation_and_pixel_aspect(tmp_path, turns):
         assert shows(picture, np.rot90(scene(1), turns))
 
 
+def test_a_title_that_is_not_utf8_stops_nothing(tmp_path):
+    path = tmp_path / "a.avi"
+    write(path, [BLACK], prepare=lambda container, _: container.metadata.update(title="cafX"))
+    path.write_bytes(path.read_bytes().replace(b"cafX", b"caf\xe9"))
+    assert video_metadata(str(path)).title.startswith("caf")
+    assert len(list(key_frames(str(path)))) == 1
+
+
 def test_metadata(tmp_path):
     fields = {
         "title": "Regatta",
@@ -162,6 +170,7 @@ def test_only_real_containers_are_read(tmp_path, name, content):
     assert video_metadata(str(path)) == Metadata()
 
 
+@pytest.mark.linux("odd names")
 def test_a_name_that_is_not_utf8(tmp_path):
     write(tmp_path / "a.mp4", [scene(1)])
     assert frame_at(str((tmp_path / "a.mp4").rename(tmp_path / "caf\udce9: 100%d.mp4")), 0).width == 96

@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sketchfind.errors import MissingExtra, UnreadableFile
 from sketchfind.media.decoding import decoding
@@ -86,9 +86,11 @@ def _open(path: str) -> Iterator["InputContainer"]:
     require_extra("video")
     import av
 
+    # PyAV 19, which needs Python 3.12, dropped this option: it no longer fails on titles that are not UTF-8.
+    lenient: dict[str, Any] = {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
     with Path(path).open("rb") as file:
         try:
-            container = av.open(file, "r", container_options=_OPEN_OPTIONS, metadata_errors="replace")
+            container = av.open(file, "r", container_options=_OPEN_OPTIONS, **lenient)
         except (av.FFmpegError, OSError) as error:
             raise UnreadableFile("not a video in a supported container, or a damaged one") from error
         with container:
@@ -101,12 +103,12 @@ def _video_stream(container: "InputContainer") -> "VideoStream":
     streams = [each for each in container.streams.video if not each.disposition & Disposition.attached_pic]
     if not streams or streams[0].codec_context is None:
         raise UnreadableFile(_NO_FRAMES)
-    stream = streams[0]
-    if stream.width * stream.height > MAX_FRAME_PIXELS:
-        raise UnreadableFile(f"its frames of {stream.width} x {stream.height} are larger than 8K")
-    stream.codec_context.options = {"max_pixels": str(MAX_FRAME_PIXELS)}  # the header may understate them
-    stream.thread_type = "AUTO"
-    return stream
+    decoder = streams[0].codec_context
+    if decoder.width * decoder.height > MAX_FRAME_PIXELS:
+        raise UnreadableFile(f"its frames of {decoder.width} x {decoder.height} are larger than 8K")
+    decoder.options = {"max_pixels": str(MAX_FRAME_PIXELS)}  # the header may understate them
+    decoder.thread_type = "AUTO"
+    return streams[0]
 
 
 def _start(container: "InputContainer") -> float:
