@@ -3,6 +3,8 @@
 Cutting, standardising and ranking stay with the caller, so every ranking equals that of one machine.
 """
 
+from __future__ import annotations  # an older Dask cannot subscript `Future`
+
 import threading
 from concurrent.futures import CancelledError
 from functools import partial

@@ -1,5 +1,7 @@
 """Waits for workers and their results, but never for ever."""
 
+from __future__ import annotations  # an older Dask cannot subscript `Future`
+
 from typing import Any
 
 from distributed import Client, Future
