@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -81,6 +82,11 @@ def gallery(tmp_path_factory):
     with Library(folder / "index") as library:
         library.add(scenes.write_photos(folder / "photos", range(60)), model=False)
         yield library
+
+
+def pytest_runtest_setup(item):
+    for marker in item.iter_markers("linux"):
+        require(sys.platform == "linux", f"Linux, for {marker.args[0]}")
 
 
 @pytest.hookimpl(wrapper=True)

@@ -5,6 +5,7 @@ import os
 import re
 import signal
 import subprocess
+import sys
 
 import httpx
 import pytest
@@ -78,6 +79,7 @@ def test_options_reach_the_method(gallery, sketch):
     assert [hit["score"] for hit in found["results"]] == [hit.score for hit in expected]
 
 
+@pytest.mark.linux("odd names")
 def test_names_are_safe_in_a_table_and_exact_in_a_pipe(library, tmp_path, sketch):
     (folder := tmp_path / "photos").mkdir()
     path = os.fsencode(folder) + b"/\x1b[2J\xe9.jpg"
@@ -149,7 +151,7 @@ def test_serve_indexes_watches_and_stops_at_ctrl_c(tmp_path, flags):
                 found = client.post("/api/search", json={"sketch": scenes.drawing(7).model_dump()}).json()
                 assert found["results"][0]["path"] == str(folder / "007.jpg")
         finally:
-            server.send_signal(signal.SIGINT)
+            server.send_signal(signal.SIGTERM if sys.platform == "win32" else signal.SIGINT)
         assert "Traceback" not in server.communicate(timeout=60)[1]
 
 

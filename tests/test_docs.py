@@ -4,6 +4,7 @@
 """
 
 import json
+import os
 import re
 import shlex
 from pathlib import Path
@@ -70,7 +71,7 @@ def test_the_commands_print_what_the_docs_show(workplace):
     assert len(examples) >= 7
     for command, shown in examples:
         result = sketchfind(*shlex.split(command))
-        printed = (result.stdout or result.stderr).replace(f"{workplace}/", "")
+        printed = (result.stdout or result.stderr).replace(f"{workplace}{os.sep}", "").replace(os.sep, "/")
         assert sorted(printed.splitlines()) == sorted(shown.splitlines()), command
 
 

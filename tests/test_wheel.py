@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -21,7 +22,7 @@ def test_the_wheel_indexes_searches_and_serves_the_page(tmp_path):
     scenes.write_photos(tmp_path / "photos", range(4))
     scenes.sketch_image(2).save(tmp_path / "sketch.png")
     options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}, "text": True}
-    command = site / "bin" / "sketchfind"
+    command = shutil.which("sketchfind", path=site / "bin")
     assert str(site) in subprocess.check_output(
         [sys.executable, "-c", "import sketchfind; print(sketchfind)"], **options
     )

@@ -2,7 +2,6 @@
 
 import os
 import random
-import resource
 import shutil
 import signal
 import sqlite3
@@ -22,12 +21,12 @@ from sketchfind.indexing import decoder, survey
 from sketchfind.store import database
 
 FAULTY_WORKER = """
-import ctypes, time
+import faulthandler, time
 from sketchfind.indexing import worker
 real = worker.read_pictures
 def faulty(data, name, **options):
     print("noise on stdout", flush=True)
-    if name == "001.jpg": ctypes.string_at(0)
+    if name == "001.jpg": faulthandler._sigsegv()
     if name == "002.jpg": time.sleep(600)
     return real(data, name, **options)
 worker.read_pictures = faulty
@@ -111,6 +110,7 @@ def test_files_wait_for_their_extra(library, tmp_path, monkeypatch):
     assert library.add(model=False).added == 2
 
 
+@pytest.mark.linux("nice values")
 def test_decoders_run_at_a_low_priority():
     worker = decoder.Decoder()
     worker.read(__file__, 0)
@@ -154,7 +154,7 @@ def test_fifty_kills_each_end_in_the_results_of_an_uninterrupted_run(tmp_path):
         with indexer(fresh=interrupted % 5 == 0) as process:
             time.sleep(moments.uniform(0, duration))
             process.kill()
-        interrupted += process.returncode == -signal.SIGKILL
+        interrupted += process.returncode != 0
         with Library(index) as library:
             if len(library):  # whatever it holds by now, it answers truly
                 final = {hit.id: hit.score for hit in expected[1]}
@@ -165,10 +165,16 @@ def test_fifty_kills_each_end_in_the_results_of_an_uninterrupted_run(tmp_path):
             assert answers(library) == expected
 
 
+@pytest.mark.linux("signals")
 def test_ctrl_c_ends_quietly_and_blames_no_file(tmp_path):
     folder, index = scenes.write_photos(tmp_path / "photos", range(300)), tmp_path / "index"
     command = [*COMMAND, "index", folder, "--index", index, "--no-model"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
+
+    def as_in_a_terminal():
+        os.setsid()
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # a test run in the background ignores it
+
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=as_in_a_terminal) as process:
         assert "Reading" in process.stderr.readline()
         time.sleep(0.3)
         os.killpg(process.pid, signal.SIGINT)
@@ -179,8 +185,11 @@ def test_ctrl_c_ends_quietly_and_blames_no_file(tmp_path):
 
 
 @pytest.mark.parametrize("kilobytes", [40, 300, 500])
+@pytest.mark.linux("a limit on file sizes")
 def test_a_full_disk_is_one_line_and_the_next_run_goes_on(tmp_path, kilobytes):
     def fill_disk():
+        import resource
+
         resource.setrlimit(resource.RLIMIT_FSIZE, (kilobytes * 1000, kilobytes * 1000))
 
     folder = scenes.write_photos(tmp_path / "photos", range(5))

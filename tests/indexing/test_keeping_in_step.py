@@ -1,3 +1,4 @@
+import gc
 import hashlib
 import os
 import shutil
@@ -89,6 +90,7 @@ def test_moved_files_keep_their_id_and_are_not_recomputed(library, photos, work)
     assert (listed(library, "journey"), listed(library, "trip")) == ([4, 5, 101], [])
 
 
+@pytest.mark.linux("change times")
 def test_a_changed_file_is_picked_up_even_with_its_size_and_time_restored(library, tmp_path):
     (path := tmp_path / "photos/000.bmp").parent.mkdir()
     for seed in (7, 8):
@@ -149,7 +151,7 @@ def test_a_bad_table_stops_the_run_before_it_starts(library, tmp_path):
 
 
 @pytest.mark.parametrize("how", ["missing", "empty", "unreadable"])
-@pytest.mark.parametrize("where", ["root", "link"])
+@pytest.mark.parametrize("where", ["root", pytest.param("link", marks=pytest.mark.linux("links"))])
 def test_an_unplugged_folder_is_offline_and_comes_back(library, tmp_path, work, monkeypatch, how, where):
     disk = scenes.write_photos(tmp_path / "disk/deep", [1, 2]).parent
     root = disk if where == "root" else scenes.write_photos(tmp_path / "photos", [3])
@@ -171,8 +173,10 @@ def test_an_unplugged_folder_is_offline_and_comes_back(library, tmp_path, work, 
         assert library.add(root, model=False).offline == [root if where == "root" else root / "nas"]
     assert offline(library) == [1, 2]
     assert best(library, 2).thumbnail().startswith(b"\xff\xd8")
+    if how == "empty":
+        disk.rmdir()
     if how != "unreadable":
-        (tmp_path / "away").replace(disk)
+        (tmp_path / "away").rename(disk)
     work["read"].clear()
     rescan(library)
     assert (offline(library), work["read"], listed(library, "deep")) == ([], [], [1, 2])
@@ -226,6 +230,7 @@ def test_roots_within_roots_list_each_file_once(library, photos, work):
     assert (listed(library), work["read"]) == ([0, 1, 2, 3, 4, 5, 9], ["009.jpg"])
 
 
+@pytest.mark.linux("links")
 def test_a_root_under_another_name_is_the_same_root(library, photos, tmp_path):
     (tmp_path / "link").symlink_to(photos, target_is_directory=True)
     assert library.add(tmp_path / "link", model=False).unchanged == 6
@@ -245,6 +250,7 @@ def test_a_drive_that_numbers_no_folder_is_walked_whole(library, tmp_path, monke
     assert listed(library) == [0, 1, 2, 3]
 
 
+@pytest.mark.linux("links and odd names")
 def test_links_junk_and_odd_names(tmp_path):
     folder = scenes.write_photos(tmp_path / "photos/b", [1]).parent
     scenes.write_photos(tmp_path / "beside", [90])
@@ -317,7 +323,9 @@ def test_space_is_reclaimed_while_a_search_holds_its_snapshot(library, tmp_path)
             (folder / f"{seed:03d}.jpg").unlink()
         rescan(library)
         assert len(engine.rank(engine.query(scenes.drawing(1)), "idm").best_rows()) == 40
+    del engine
     library.close()
+    rescan(library)  # Windows keeps a file for as long as it is mapped
     assert sum(path.stat().st_size for path in library.path.rglob("*")) < full / 2
     with Library(tmp_path / "fresh") as fresh:
         fresh.add(folder, model=False)
@@ -334,6 +342,8 @@ def test_a_changed_feature_recomputes_its_column_alone(library, photos, work, mo
     )
     with pytest.raises(InputError, match="sketchfind index"):
         best(library, 1)
+    library.close()
+    gc.collect()  # Windows keeps a file for as long as it is mapped
     rescan(library)
     assert (
         len(before ^ set((library.path / "columns").iterdir())),

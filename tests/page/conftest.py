@@ -1,5 +1,6 @@
 """Real servers, and visitors whose every session is checked for console errors and foreign requests."""
 
+import sys
 from contextlib import ExitStack
 
 import pytest
@@ -62,6 +63,8 @@ def user(visit, address):
 @pytest.fixture(scope="session")
 def archive(tmp_path_factory):
     """A small library with all that real ones have: tags, dates, copies, pages, odd names and a broken file."""
+    if sys.platform == "win32":
+        pytest.skip("needs file names with markup, which Windows forbids")
     top = tmp_path_factory.mktemp("archive")
     photos = scenes.write_photos(top / "photos", range(4))
     trip = photos / 'the "big" trip'

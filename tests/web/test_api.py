@@ -156,6 +156,7 @@ def test_read_only_hides_paths_and_originals(library, tmp_path):
         assert api.get(f"/pictures/{id}/large").content == library.thumbnail(id)
 
 
+@pytest.mark.linux("odd names")
 def test_odd_names_pages_and_offline_originals(library, tmp_path):
     (folder := tmp_path / "photos").mkdir()
     name = os.fsdecode(b'caf\xe9\r\n"x".tif')

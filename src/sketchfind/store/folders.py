@@ -45,8 +45,8 @@ def subtree(path: str | Path) -> tuple[bytes, bytes]:
 
 
 def excludes_by_root(connection: sqlite3.Connection) -> dict[Path, tuple[str, ...]]:
-    found = connection.execute("SELECT path, excludes FROM root ORDER BY path")
-    return {Path(os.fsdecode(path)): tuple(json.loads(excludes)) for path, excludes in found}
+    found = connection.execute("SELECT path, excludes FROM root")
+    return dict(sorted((Path(os.fsdecode(path)), tuple(json.loads(excludes))) for path, excludes in found))
 
 
 def label_of(path: str, roots: Collection[Path]) -> str:
