@@ -6,6 +6,7 @@ from PIL import ExifTags, Image
 
 from sketchfind import Arp, InputError, Library
 from sketchfind.search.filter import FilterError
+from sketchfind.store import matching
 
 PHOTOS = {
     "Italy 2019/rome.jpg": ("Italy;night;Colosseum", "2019:07:31 22:00:00"),
@@ -107,6 +108,13 @@ def test_paths_can_be_kept_from_the_filter(tagged):
 
 def test_a_filter_alone_ranks_by_relevance(tagged):
     assert tagged.search(filter="italy OR night OR music")[0].path.stem == "rome"
+
+
+def test_a_word_that_most_of_many_files_have_adds_no_relevance(tagged, monkeypatch):
+    monkeypatch.setattr(matching, "_MANY_FILES", 3)
+    hits = tagged.search(filter="albums OR night")
+    assert [hit.path.stem for hit in hits if hit.score] == ["rome"]
+    assert len(hits) == len(PHOTOS)
 
 
 @pytest.mark.parametrize("method", ["outline", Arp(), "idm", "random"], ids=str)

@@ -7,7 +7,7 @@ from sketchfind.features import mpeg7, picturefinder
 from sketchfind.measures.mpeg7 import DISTANCES
 from sketchfind.measures.picturefinder import distances as picturefinder_distances
 from sketchfind.search.context import Search
-from sketchfind.store.matching import tag_overlaps
+from sketchfind.store.matching import TagCounts
 
 DESCRIPTORS = {name: (feature, DISTANCES[name]) for name, feature in mpeg7.FEATURES.items()} | {
     "picturefinder": (picturefinder.FEATURE, picturefinder_distances)
@@ -28,7 +28,9 @@ def tag_scores(search: Search) -> Array:
     if not tags:
         search.remarks.notes.append("the example has no tags")
         return np.full(len(search.rows), -np.inf)
-    rows, shared, theirs = tag_overlaps(search.connection, tags).T
+    counts = search.snapshot.derived("tag counts", lambda: TagCounts.read(search.connection))
+    shared = counts.shared(search.connection, tags)
+    jaccard = shared / (len(tags) + counts.totals - shared)
     scores = np.full(len(search.snapshot.keys), -np.inf)
-    np.maximum.at(scores, rows, shared / (len(tags) + theirs - shared))
+    np.maximum.at(scores, counts.rows[shared > 0], jaccard[shared > 0])
     return scores[search.rows]

@@ -3,16 +3,19 @@
 import json
 import sqlite3
 from collections.abc import Collection
+from typing import NamedTuple
 
 import numpy as np
 
 from sketchfind.arrays import Array
 from sketchfind.media.formats import RAW_SUFFIXES
 from sketchfind.store.conditions import Condition
+from sketchfind.store.integers import integer_columns, integers
 from sketchfind.store.lookup import SHOWN
-from sketchfind.store.snapshot import integers
 
 _FIELD_WEIGHTS = "4, 2, 1, 1"  # tag, title, folder, name
+_SCORE_UNIT = 1e-12
+_MANY_FILES = 20_000
 
 
 def rows_meeting(connection: sqlite3.Connection, condition: Condition) -> Array:
@@ -44,13 +47,23 @@ def rows_with_relatives(connection: sqlite3.Connection) -> Array:
 def relevance(connection: sqlite3.Connection, condition: Condition, row_count: int) -> Array:
     """For every row, the BM25 score of its best file for the condition's words."""
     scores = np.zeros(row_count, np.float32)
-    if condition.wanted:
-        query = f"""SELECT row, -bm25(words, {_FIELD_WEIGHTS}) FROM words CROSS JOIN file ON file.id = words.rowid
-                    JOIN picture ON picture.content = file.content WHERE words MATCH ?"""
-        either = " OR ".join(f"({wanted})" for wanted in condition.wanted)
-        found = np.fromiter(connection.execute(query, (either,)), [("row", np.int64), ("score", np.float32)])
-        np.maximum.at(scores, found["row"], found["score"])
+    if telling := [words for words in condition.wanted if not _is_everywhere(connection, words)]:
+        # The limit keeps SQLite from moving bm25 into the aggregate, where it cannot run.
+        query = f"""SELECT row, CAST(-bm25(words, {_FIELD_WEIGHTS}) / {_SCORE_UNIT} AS INTEGER)
+                    FROM words CROSS JOIN file ON file.id = words.rowid
+                    JOIN picture ON picture.content = file.content WHERE words MATCH ? LIMIT -1"""
+        either = " OR ".join(f"({words})" for words in telling)
+        rows, units = integer_columns(connection, query, [either], count=2)
+        np.maximum.at(scores, rows, (units * _SCORE_UNIT).astype(np.float32))
     return scores
+
+
+def _is_everywhere(connection: sqlite3.Connection, words: str) -> bool:
+    """BM25 gives next to no weight to words that most files have, so in a large library they are not scored."""
+    (matches,) = connection.execute("SELECT count(*) FROM words WHERE words MATCH ?", (words,)).fetchone()
+    return bool(
+        matches > _MANY_FILES and 2 * matches > connection.execute("SELECT count(*) FROM file").fetchone()[0]
+    )
 
 
 def tags_of_rows(connection: sqlite3.Connection, rows: Collection[int]) -> set[str]:
@@ -59,12 +72,24 @@ def tags_of_rows(connection: sqlite3.Connection, rows: Collection[int]) -> set[s
     return {tag for (tag,) in connection.execute(query, (json.dumps(list(rows)),))}
 
 
-def tag_overlaps(connection: sqlite3.Connection, folded_tags: Collection[str]) -> Array:
-    """For each file that has any of the tags, and each of its pictures: row, tags shared, tags in all."""
-    query = f"""SELECT row, shared, (SELECT count(*) FROM tag WHERE tag.file = file.id) FROM {SHOWN} JOIN (
-                    SELECT file, count(*) AS shared FROM tag
-                    WHERE folded IN (SELECT value FROM json_each(?)) GROUP BY file
-                ) AS overlap ON overlap.file = file.id"""
-    return np.array(connection.execute(query, (json.dumps(list(folded_tags)),)).fetchall(), np.int64).reshape(
-        -1, 3
-    )
+class TagCounts(NamedTuple):
+    """One place for each picture in each file."""
+
+    rows: Array
+    files: Array
+    totals: Array
+    """How many tags the file has."""
+
+    @classmethod
+    def read(cls, connection: sqlite3.Connection) -> "TagCounts":
+        rows, files = integer_columns(connection, f"SELECT row, file.id FROM {SHOWN}", (), count=2)
+        return cls(rows, files, _occurrences(files, integers(connection, "SELECT file FROM tag")))
+
+    def shared(self, connection: sqlite3.Connection, folded_tags: Collection[str]) -> Array:
+        """How many of these tags the file has."""
+        query = "SELECT file FROM tag WHERE folded IN (SELECT value FROM json_each(?))"
+        return _occurrences(self.files, integers(connection, query, [json.dumps(list(folded_tags))]))
+
+
+def _occurrences(numbers: Array, among: Array) -> Array:
+    return np.asarray(np.bincount(among, minlength=numbers.max(initial=0) + 1)[numbers])

@@ -13,6 +13,7 @@ from sketchfind.errors import IndexUnavailable
 from sketchfind.features.feature import Feature
 from sketchfind.store.columns import KEYS, KEYS_VERSION
 from sketchfind.store.database import Database, get_setting
+from sketchfind.store.integers import integers
 
 Derived = TypeVar("Derived")
 _MOST_DERIVED = 32
@@ -88,11 +89,3 @@ class Snapshots:
                         continue
                 yield snapshot, connection
                 return
-
-
-def integers(connection: sqlite3.Connection, query: str, values: tuple[Any, ...] = ()) -> Array:
-    """A one-column result as an array, several times faster than by rows."""
-    (text,) = connection.execute(
-        f"WITH found (n) AS ({query}) SELECT group_concat(n) FROM found", values
-    ).fetchone()
-    return np.fromstring(text, np.int64, sep=",") if text else np.empty(0, np.int64)
