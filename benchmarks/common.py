@@ -8,9 +8,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from sketchfind.ink.read import read_editable
 from sketchfind.places import absolute
@@ -56,13 +57,17 @@ def drawings(data: Path, table: str = "memory.csv", count: int = 31) -> list[Any
 
 
 class Server:
-    def __init__(self, process: subprocess.Popen[str], port: int) -> None:
+    def __init__(self, process: subprocess.Popen[str], url: str) -> None:
         self.process = process
-        self.port = port
-        self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=600)
+        self.url = url
+        self._connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=600)
+        self._asked_at = 0.0
 
     def ask(self, path: str, body: object = None) -> bytes:
         content = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
+        if time.monotonic() - self._asked_at > 2:
+            self._connection.close()  # the server may have given up on it meanwhile
+        self._asked_at = time.monotonic()
         self._connection.request(
             "POST" if content else "GET", f"/api/{path}", content, {"Content-Type": "application/json"}
         )
@@ -72,29 +77,22 @@ class Server:
         return answer
 
     def search_ms(self, bodies: Iterable[object]) -> float:
-        self._connection.close()  # the server may have given up on it meanwhile
         return median_ms(
             lambda body: self.ask("search", body), [json.dumps(body).encode() for body in bodies]
         )
 
 
-@contextmanager
-def serving(index: Path, *arguments: object) -> Iterator[Server]:
+def serving(index: Path, *arguments: object) -> AbstractContextManager[Server]:
     """Read-only unless there are other arguments, so that nothing is indexed meanwhile."""
-    command = [
-        *COMMAND,
-        "serve",
-        "--index",
-        index,
-        "--port",
-        0,
-        "--no-browser",
-        *(arguments or ["--read-only"]),
-    ]
-    with subprocess.Popen(
-        list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
-    ) as process:
+    return started("serve", "--index", index, "--no-browser", *(arguments or ["--read-only"]))
+
+
+@contextmanager
+def started(*arguments: object) -> Iterator[Server]:
+    """A command that serves."""
+    command = [*COMMAND, *map(str, arguments), "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
         try:
-            yield Server(process, int(process.stdout.readline().strip("/\n").rpartition(":")[2]))
+            yield Server(process, process.stdout.readline().strip())
         finally:
             process.terminate()

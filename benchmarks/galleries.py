@@ -11,7 +11,7 @@ from sketchfind import Library
 from sketchfind.store import lookup
 from sketchfind.store.columns import KEYS, PART_BITS
 
-_REAL_THUMBNAILS = 30_000
+_REAL_THUMBNAILS = 250_000
 # A flipped bit could make these records invalid.
 _WITHOUT_NOISE = ("traits", "dc", "eh", "sc", "picturefinder")
 

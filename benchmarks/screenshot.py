@@ -11,7 +11,8 @@ import numpy as np
 from PIL import Image
 from skimage import data
 
-from benchmarks.page import arc, draw, served_page, settle
+from benchmarks.browser import arc, draw, opened, settle
+from benchmarks.common import serving
 from sketchfind import Library
 from sketchfind.arrays import Array
 
@@ -66,7 +67,8 @@ def main() -> None:
         _write_photos(photos)
         with Library(index) as library:
             library.add(photos)
-        with served_page(index, viewport={"width": 1280, "height": 730}, device_scale_factor=1.5) as page:
+        screen = {"viewport": {"width": 1280, "height": 730}, "device_scale_factor": 1.5}
+        with serving(index, "--no-model") as server, opened(server.url, **screen) as page:
             page.locator("#indexing").wait_for(state="hidden")
             page.locator("#zoom").fill("220")
             for stroke in _cup():

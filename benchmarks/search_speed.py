@@ -118,7 +118,7 @@ def busy(data: Path, work: Path) -> None:
         deadline = time.monotonic() + 60
 
         def client(number: int) -> list[float]:
-            own = Server(server.process, server.port)
+            own = Server(server.process, server.url)
             times = []
             while time.monotonic() < deadline:
                 times.append(

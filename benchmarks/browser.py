@@ -1,0 +1,111 @@
+"""Drives and times the page in Chromium."""
+
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from playwright.sync_api import Page, sync_playwright
+
+from sketchfind.arrays import Array
+
+FIRST_PAINTED = "to first new picture painted"
+
+_WINDOW = {"width": 1440, "height": 900}
+_EVENT_SECONDS = 1 / 120  # as from a pen
+
+# A time is taken in the task after the frame that shows the change. An action that changes no visible tile
+# counts as painted with the frame after its answer.
+_WATCH = """(type) => {
+    const painted = () => new Promise((done) => requestAnimationFrame(() => {
+        const {port1, port2} = new MessageChannel();
+        port1.onmessage = () => done(performance.now());
+        port2.postMessage(0);
+    }));
+    const results = document.getElementById("results");
+    const answered = () => new Promise((done) => new MutationObserver((_, observer) => {
+        if (results.ariaBusy === "false") done(observer.disconnect());
+    }).observe(results, {attributeFilter: ["aria-busy"]}));
+    const pictures = () => [...document.querySelectorAll(".tile img")];
+    const measure = async (acted) => {
+        performance.clearResourceTimings();
+        const before = new Map(pictures().map((picture) => [picture, picture.src]));
+        await answered();
+        const loads = pictures()
+            .filter((each) => each.src !== before.get(each) && each.getBoundingClientRect().top < innerHeight)
+            .map((each) => each.complete || new Promise((done) => each.addEventListener("load", done)));
+        const [first, all] = await Promise.all(
+            [Promise.race(loads.length ? loads : [0]), Promise.all(loads)].map((each) => each.then(painted)));
+        const request = performance.getEntriesByType("resource").find(({name}) => name.endsWith("/search"));
+        return {
+            "to request sent": request.startTime - acted,
+            "request to answer (the server)": request.duration,
+            "answer to first new picture painted": first - request.responseEnd,
+            "to first new picture painted": first - acted,
+            "to every visible picture painted": all - acted,
+        };
+    };
+    addEventListener(type, (event) => { window.timing = measure(event.timeStamp); }, {capture: true, once: true});
+}"""
+_LAST_HIT = """async () => {
+    const started = performance.now();
+    scrollTo(0, document.documentElement.scrollHeight);
+    const isShown = () => document.querySelector(".tile:last-child img[class]")?.getBoundingClientRect().top > 0;
+    do await new Promise(requestAnimationFrame);
+    while (!isShown());
+    return performance.now() - started;
+}"""
+
+
+@contextmanager
+def opened(url: str, *, ready: str = "#results[aria-busy=false]", **settings: Any) -> Iterator[Page]:
+    """The page, once it has the element `ready`."""
+    with sync_playwright() as playwright:
+        chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+        page = playwright.chromium.launch(executable_path=chromium).new_page(
+            **{"viewport": _WINDOW} | settings
+        )
+        page.set_default_timeout(120_000)
+        page.goto(url)
+        page.locator(ready).wait_for()
+        yield page
+
+
+def timed(page: Page, event: str, act: Callable[[], object]) -> dict[str, float]:
+    """Milliseconds from the next event of this type, which `act` causes, to each step of the search."""
+    page.evaluate(_WATCH, event)
+    act()
+    return page.evaluate("window.timing")
+
+
+def last_hit_ms(page: Page) -> float:
+    """From a jump to the end of the results until their last picture shows."""
+    return page.evaluate(_LAST_HIT)
+
+
+def settle(page: Page) -> None:
+    page.wait_for_function(
+        """() => document.querySelector("#results[aria-busy=false]")
+            && [...document.images].every((image) => image.complete)"""
+    )
+
+
+def draw(page: Page, places: Array) -> None:
+    """One stroke, through places from 0 to 1."""
+    box = page.locator("#pad").bounding_box()
+    assert box
+    first, *rest = (places * (box["width"], box["height"]) + (box["x"], box["y"])).tolist()
+    page.mouse.move(*first)
+    page.mouse.down()
+    for point in rest:
+        page.mouse.move(*point)
+        time.sleep(_EVENT_SECONDS)
+    page.mouse.up()
+
+
+def arc(centre: Any, radii: Any, start: float = 0, stop: float = 360, points: int = 30) -> Array:
+    """Part of an ellipse, in degrees clockwise from the right."""
+    angles = np.radians(np.linspace(start, stop, points))
+    return np.asarray(centre + np.c_[np.cos(angles), np.sin(angles)] * radii)
