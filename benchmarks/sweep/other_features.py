@@ -2,6 +2,7 @@
 
 import json
 import statistics
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -71,6 +72,7 @@ def _viewing(data: Path, inputs: Inputs, folder: Path) -> Iterator[Feature]:
         photo, moment = (library.search(filter=f"kind:{kind}")[0] for kind in ("photo", "video"))
         sketches = [(path, {"sketch": _strokes(path)}) for path in inputs["scribble"]]
         with serving(library.path, "--no-model") as server:
+            time.sleep(3)  # until it has looked through its folders and readied the rarer methods
             for name, hit in ("a camera photo", photo), ("a moment of a clip", moment):
                 times = {"HTTP": repeated_ms(lambda hit=hit: server.ask(f"pictures/{hit.id}/large"))}
                 yield Feature(f"{name}, large", times, 2 * INSTANT)

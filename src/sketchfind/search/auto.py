@@ -16,7 +16,7 @@ from sketchfind.search.fusion import Mpeg7
 from sketchfind.search.methods import Auto
 from sketchfind.search.weights import Term, weights
 
-_COPY_CANDIDATES = 100
+_COPY_CANDIDATES = 500
 _COPY_FLOOR = 0.25  # the cells of unrelated pictures seldom correspond better
 _COPY_WEIGHT = 30
 
