@@ -101,7 +101,9 @@ def test_files_wait_for_their_extra(library, tmp_path, monkeypatch):
         lacking.setattr(decoder, "COMMAND", [sys.executable, "-c", without])
         lacking.setattr(survey, "extra_installed", lambda _: False)
         assert [each.extra for each in library.add(folder, model=False).skipped] == ["heic", "heic"]
-        assert library.add(model=False).unchanged == 2
+        lacking.setattr(decoder, "COMMAND", None)  # they are not read again
+        again = library.add(model=False)
+        assert (len(again.skipped), again.unchanged) == (2, 0)
     (line,) = [
         line for line in sketchfind("info", "--index", library.path).stdout.splitlines() if "skipped" in line
     ]

@@ -11,7 +11,8 @@ from sketchfind.cli.output import print_json, print_table
 
 
 def describe(
-    images: Annotated[list[Path], typer.Argument(metavar="IMAGE...")], json: shared.Json = False
+    images: Annotated[list[Path], typer.Argument(metavar="IMAGE", help="Picture files.")],
+    json: shared.Json = False,
 ) -> None:
     """Print the MPEG-7 descriptors of pictures, at their full size."""
     from sketchfind import mpeg7

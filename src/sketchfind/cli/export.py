@@ -12,7 +12,7 @@ from sketchfind.cli.output import print_json, print_table, tell
 def export(
     folder: Annotated[
         Path | None,
-        typer.Argument(metavar="[DIR]", help="Where to write. Without it, the features are only listed."),
+        typer.Argument(metavar="DIR", help="Where to write. Without it, the features are only listed."),
     ] = None,
     feature: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Write only this feature. Repeat it for more.")

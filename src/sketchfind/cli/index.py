@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 def index(
     folders: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[DIR]...", help="Without any, all known folders are looked at again."),
+        typer.Argument(metavar="DIR", help="Without any, all known folders are looked at again."),
     ] = None,
     tags: Annotated[
         Path | None, typer.Option(metavar="FILE.csv", help="Import a table of file,tags.")

@@ -9,7 +9,7 @@ from sketchfind.cli.output import tell
 
 
 def paper(
-    output: Annotated[Path, typer.Argument(metavar="[FILE]", help="A PDF or PNG.")] = Path(
+    output: Annotated[Path, typer.Argument(metavar="FILE", help="A PDF or PNG.")] = Path(
         "sketchfind-sheet.pdf"
     ),
     paper: Annotated[

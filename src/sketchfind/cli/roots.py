@@ -25,7 +25,10 @@ def list_roots(index: shared.Index = None, json: shared.Json = False) -> None:
 
 
 @app.command()
-def remove(folder: Annotated[Path, typer.Argument(metavar="DIR")], index: shared.Index = None) -> None:
+def remove(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="As it was indexed.")],
+    index: shared.Index = None,
+) -> None:
     """Forget a root, or an offline folder within one. Its files are not touched."""
     with shared.open_library(index) as library:
         library.remove_root(folder)
@@ -33,7 +36,11 @@ def remove(folder: Annotated[Path, typer.Argument(metavar="DIR")], index: shared
 
 
 @app.command()
-def move(old: Path, new: Path, index: shared.Index = None) -> None:
+def move(
+    old: Annotated[Path, typer.Argument(metavar="OLD", help="The root.")],
+    new: Annotated[Path, typer.Argument(metavar="NEW", help="Where its files are now.")],
+    index: shared.Index = None,
+) -> None:
     """Point a root at its new place, without recomputing anything."""
     with shared.open_library(index) as library:
         library.move_root(old, new)

@@ -22,7 +22,7 @@ USUAL_PORT = 8420
 
 def serve(
     folders: Annotated[
-        list[Path] | None, typer.Argument(metavar="[DIR]...", help="Folders to add to the index.")
+        list[Path] | None, typer.Argument(metavar="DIR", help="Folders to add to the index.")
     ] = None,
     exclude: shared.Exclude = None,
     no_model: shared.NoModel = False,

@@ -106,7 +106,7 @@ class Survey:
             sidecar_stamp = "/".join(map(_sidecar_stamp, own_sidecars))
             same = file and file.stamp == stamp(status) and not (file.extra and extra_installed(file.extra))
             if file and same and file.sidecar_stamp == sidecar_stamp:
-                self._report.unchanged += 1
+                self._report.unchanged += not file.problem  # it is counted as skipped
             else:
                 path = listing.path + name
                 size = status.st_size

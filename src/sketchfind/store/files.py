@@ -24,6 +24,7 @@ class KnownFile(NamedTuple):
     stamp: str
     sidecar_stamp: str
     extra: str | None
+    problem: str | None
 
 
 @dataclass
@@ -61,7 +62,7 @@ class Files:
         self._committed_changes = 0
 
     def in_folder(self, folder: int) -> dict[str, KnownFile]:
-        query = "SELECT name, id, stamp, sidecar_stamp, extra FROM file WHERE folder = ?"
+        query = "SELECT name, id, stamp, sidecar_stamp, extra, problem FROM file WHERE folder = ?"
         return {os.fsdecode(name): KnownFile(*rest) for name, *rest in self._execute(query, (folder,))}
 
     def put_folder(self, path: str, label: str, identity: str, mounted: bool, before: Folder | None) -> int:
