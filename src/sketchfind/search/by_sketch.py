@@ -35,7 +35,7 @@ class Cut(NamedTuple):
         return max(self.least, math.ceil(self.share * count))
 
 
-CANDIDATES, SHORTLIST = Cut(2048, 0.02), Cut(160, 0.0018)
+CANDIDATES, SHORTLIST = Cut(2048, 0.03), Cut(160, 0.0024)
 _GOOD_CELL, _GOOD_OUTLINE = 0.25, 0.8  # the cosines that an explanation shows as a full match
 
 
