@@ -1,5 +1,6 @@
 """`sketchfind serve`"""
 
+import gc
 import os
 import sys
 import threading
@@ -72,6 +73,7 @@ def serve(
         announce(access, port)
         if not (no_browser or public_url) and _has_screen():
             threading.Thread(target=webbrowser.open, args=[access.local_url(port)], daemon=True).start()
+        gc.freeze()  # else the many points of a drawing set off a search for garbage through all that is loaded
         server_for(app).run([listener])
 
 
