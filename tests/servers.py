@@ -31,9 +31,8 @@ def running(app):
 def sketchfind(*arguments, env=None, **options):
     """Run the command line as a whole process."""
     command = [*COMMAND, *map(str, arguments)]
-    return subprocess.run(
-        command, capture_output=True, text=True, env=os.environ | (env or {}), timeout=180, **options
-    )
+    env = os.environ | {"PYTHONIOENCODING": "utf-8"} | (env or {})  # Windows gives a pipe its local code page
+    return subprocess.run(command, capture_output=True, encoding="utf-8", env=env, timeout=180, **options)
 
 
 def wait_until(condition, seconds=60):
