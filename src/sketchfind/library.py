@@ -287,6 +287,8 @@ class Library:
                 raise InputError(f"there is no folder {root}")
             if root.is_relative_to(self.path):
                 raise InputError(f"{root} is the index itself: name another folder for the index")
+        if known.issuperset(roots):  # as on every pass of `watch`, which need not look at each root twice
+            return roots
         present = {root: places.identity(root) for root in (*known, *roots) if os.path.isdir(root)}  # noqa: PTH112
         names = {identity: root for root, identity in reversed(present.items())}
         return [root if root in known else names[present[root]] for root in roots]

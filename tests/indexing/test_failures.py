@@ -156,7 +156,7 @@ def test_fifty_kills_each_end_in_the_results_of_an_uninterrupted_run(tmp_path):
         with indexer(fresh=interrupted % 5 == 0) as process:
             time.sleep(moments.uniform(0, duration))
             process.kill()
-        interrupted += process.returncode != 0
+        interrupted += process.returncode == (1 if sys.platform == "win32" else -signal.SIGKILL)
         with Library(index) as library:
             if len(library):  # whatever it holds by now, it answers truly
                 final = {hit.id: hit.score for hit in expected[1]}

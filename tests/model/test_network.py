@@ -49,16 +49,18 @@ def test_long_and_odd_text_is_read(network):
 
 
 def test_a_named_folder_is_converted_with_no_download(network, tmp_path, monkeypatch):
-    """Into the published model, from which int8 and merging must not stray far."""
     published = download.published_folder(network._published, lambda *_: None)
     monkeypatch.setenv("SKETCHFIND_CACHE", str(tmp_path))
     monkeypatch.setattr(download, "_download", None)
-    exact, cat = Network(published, int8=False, merging=False), model_input(samples.chelsea())
+    exact, cat = Network(published, int8=False), model_input(samples.chelsea())
     in_float, text_in_float = exact.see(cat), exact.read("a cat")
+    unmerged = Network(published, int8=False, merging=False).see(cat)
     monkeypatch.undo()
-    assert cosines(network.see(cat).whole, in_float.whole) > 0.98
-    assert np.median(cosines(network.see(cat).tokens, in_float.tokens)) > 0.98
+    assert cosines(network.see(cat).whole, in_float.whole) > 0.99
+    assert np.median(cosines(network.see(cat).tokens, in_float.tokens)) > 0.99
     assert cosines(network.read("a cat"), text_in_float) > 0.98
+    assert cosines(network.see(cat).whole, unmerged.whole) > 0.98
+    assert np.median(cosines(network.see(cat).tokens, unmerged.tokens)) > 0.98
 
 
 def test_other_weights_are_refused(tmp_path, monkeypatch):

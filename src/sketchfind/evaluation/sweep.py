@@ -71,7 +71,7 @@ class Sweep:
             search = ranking.search
             self.coverage = min(self.coverage, search.remarks.coverage)
             self.warnings += [note for note in search.remarks.notes if note not in self.warnings]
-            if self.depth and lines and place == self.methods[name][0]:
+            if self.depth and lines and place in self.fixed:
                 best = best_first(ranking.scores, engine.snapshot.keys, search.rows, self.depth)
                 self.hits[name] |= dict.fromkeys(lines, TopHits(search.rows[best], ranking.scores[best]))
             yield ranking

@@ -94,8 +94,8 @@ class _Parser:
         prefix = value.endswith("*")
         value = value.removesuffix("*")
         condition = self._leaf(field, value[1:-1].replace('""', '"') if kind == "phrase" else value, prefix)
-        self._next = self._next + 1
-        self._terms = self._terms + 1
+        self._next += 1
+        self._terms += 1
         return condition
 
     def _leaf(self, field: str | None, value: str, prefix: bool) -> Condition:
