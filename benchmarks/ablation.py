@@ -11,8 +11,8 @@ from fitting.remembering import RememberingNetwork
 from sketchfind import Library
 from sketchfind.evaluation.known_item import evaluate_known_items
 from sketchfind.features import sketch_view
-from sketchfind.search import by_sketch, evidence
-from sketchfind.search.weights import weights
+from sketchfind.methods.auto import by_sketch, evidence
+from sketchfind.methods.auto.weights import weights
 
 
 def mixed(**changes: object) -> mock._patch:

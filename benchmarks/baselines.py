@@ -45,7 +45,7 @@ class EmbeddingSearch:
     def search_ms(self, sketches: Sequence[Drawing]) -> float:
         """The two steps are timed apart: one after the other, their thread pools would slow each other."""
         pixels = [model_input(255 - each.to_sketch().ink[..., None].repeat(3, 2)) for each in sketches]
-        model = median_ms(lambda each: self.network.see(each, hurry=True), pixels)
+        model = median_ms(lambda each: self.network.encode_image(each, all_cores=True), pixels)
         scan = median_ms(lambda query: np.argpartition(-(self._vectors @ query), 20)[:20], self._vectors[:11])
         time.sleep(0.3)  # until BLAS's threads have gone to sleep
         return model + scan

@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from sketchfind.files.paths import absolute
+from sketchfind.files.tables import read_table
 from sketchfind.ink.read import read_editable
-from sketchfind.places import absolute
-from sketchfind.tables import read_table
 
 COMMAND = [sys.executable, "-m", "sketchfind"]
 

@@ -18,8 +18,8 @@ from PIL import Image
 from benchmarks.baselines import EmbeddingSearch
 from benchmarks.common import COMMAND, median_ms, report, run_parts, seconds
 from sketchfind import Library
-from sketchfind.cores import CORES
 from sketchfind.features.learned import model_input
+from sketchfind.kernels.cores import CORES
 
 
 @contextmanager
@@ -68,13 +68,13 @@ def learned(data: Path, work: Path) -> None:
     with ThreadPoolExecutor(CORES) as pool:  # the better of one picture on all cores, and one a core
         side_by_side = (
             median_ms(
-                lambda part: list(pool.map(lambda each: network.see(model_input(each)), part)),
+                lambda part: list(pool.map(lambda each: network.encode_image(model_input(each)), part)),
                 [pixels[:20]] * 4,
             )
             / 20
         )
     peer = 1000 / min(
-        side_by_side, median_ms(lambda each: network.see(model_input(each), hurry=True), pixels)
+        side_by_side, median_ms(lambda each: network.encode_image(model_input(each), all_cores=True), pixels)
     )
     with scratch_library(work) as library:
         count = library.add(data / "wang", model=False).added

@@ -17,10 +17,10 @@ from benchmarks.sheet_photos import photograph
 from sketchfind import Auto, Library, Method, Mpeg7
 from sketchfind.evaluation.classes import evaluate_classes
 from sketchfind.evaluation.known_item import evaluate_known_items
+from sketchfind.files.spreadsheets import write_csv
+from sketchfind.files.tables import Row, read_table
 from sketchfind.ink.read import read_editable
-from sketchfind.reports.spreadsheets import write_csv
-from sketchfind.search import by_sketch
-from sketchfind.tables import Row, read_table
+from sketchfind.methods.auto import by_sketch
 
 
 def rows_of(data: Path, table: str) -> list[Row]:

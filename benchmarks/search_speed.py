@@ -16,7 +16,7 @@ from sketchfind import Arp, Idm, Library, Mpeg7
 from sketchfind.features import edge_plan
 from sketchfind.features.edges import BETAS, EdgePoints
 from sketchfind.features.idm import small_maps
-from sketchfind.search.by_arp import ArpMatch
+from sketchfind.methods.arp.match import ArpMatch
 from sketchfind.search.ranking import best_first
 
 SIZE, TOP = 25_000, 200

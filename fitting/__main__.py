@@ -17,15 +17,15 @@ from fitting.fusion import Query, fit_weights
 from fitting.remembering import RememberingNetwork
 from fitting.statistics import fit_constants
 from sketchfind import Library
-from sketchfind.cores import CORES
 from sketchfind.features import constants
 from sketchfind.features.learned import model_input
 from sketchfind.features.sketch_view import cell_weights, rendered
+from sketchfind.files.paths import absolute
+from sketchfind.files.tables import read_table
 from sketchfind.ink.read import read_sketch
+from sketchfind.kernels.cores import CORES
 from sketchfind.media.thumbnails import working_pixels
-from sketchfind.places import absolute
 from sketchfind.store import lookup
-from sketchfind.tables import read_table
 
 
 def refit_constants(library: Library, network: RememberingNetwork, folder: Path) -> None:
@@ -33,9 +33,9 @@ def refit_constants(library: Library, network: RememberingNetwork, folder: Path)
     ids = [hit.id for hit in library.search(filter="kind:photo", limit=None)]
     with ThreadPoolExecutor(CORES) as pool:
         photos = list(
-            pool.map(lambda id: network.see(model_input(working_pixels(library.thumbnail(id)))), ids)
+            pool.map(lambda id: network.encode_image(model_input(working_pixels(library.thumbnail(id)))), ids)
         )
-        seen = list(pool.map(lambda sketch: network.see(rendered(sketch, None)), sketches))
+        seen = list(pool.map(lambda sketch: network.encode_image(rendered(sketch, None)), sketches))
     fit_constants(network, photos, seen, np.stack([cell_weights(sketch.lines, None) for sketch in sketches]))
     digest = hashlib.sha256(constants.FILE.read_bytes()).hexdigest()[:12]
     print(

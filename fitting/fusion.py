@@ -13,14 +13,14 @@ from scipy.special import logsumexp, softmax
 
 from sketchfind import Auto
 from sketchfind.arrays import Array
-from sketchfind.search import weights
-from sketchfind.search.auto import example_evidence, text_evidence
-from sketchfind.search.by_sketch import PoseMatch
+from sketchfind.methods.auto import weights
+from sketchfind.methods.auto.by_sketch import PoseMatch
+from sketchfind.methods.auto.evidence import LineEvidence, paint_evidence
+from sketchfind.methods.auto.poses import Pose
+from sketchfind.methods.auto.scoring import example_evidence, text_evidence
+from sketchfind.methods.auto.weights import FITTING_TEXT, SOFTNESS, SURE_OUTLINE, Mix, soft_maximum
 from sketchfind.search.context import Search
 from sketchfind.search.engine import Engine
-from sketchfind.search.evidence import LineEvidence, paint_evidence
-from sketchfind.search.poses import Pose
-from sketchfind.search.weights import FITTING_TEXT, SOFTNESS, SURE_OUTLINE, Mix, soft_maximum
 from sketchfind.store import lookup
 
 _RIVALS, _BYSTANDERS = 96, 32  # the best by rough score, and a random few that stand for all the rest

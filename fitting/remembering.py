@@ -7,7 +7,7 @@ import numpy as np
 
 from sketchfind.arrays import Array
 from sketchfind.features.learned import pooled_cells
-from sketchfind.model.network import Network, Seen
+from sketchfind.model.network import Encoding, Network
 
 
 class RememberingNetwork(Network):
@@ -16,12 +16,12 @@ class RememberingNetwork(Network):
         self._memory = folder
         folder.mkdir(parents=True, exist_ok=True)
 
-    def see(self, pixels: Array, *, hurry: bool = False) -> Seen:
+    def encode_image(self, pixels: Array, *, all_cores: bool = False) -> Encoding:
         """The tokens come already pooled into cells, which is all that the features use."""
         path = self._memory / f"{hashlib.sha256(pixels.tobytes()).hexdigest()}.npy"
         if not path.exists():
-            seen = super().see(pixels, hurry=hurry)
+            seen = super().encode_image(pixels, all_cores=all_cores)
             np.save(path, np.vstack([seen.whole, pooled_cells(seen.tokens, seen.tokens.shape[1] // 2)]))
         stored = np.load(path)
         grid = round((len(stored) - 1) ** 0.5)
-        return Seen(stored[1:].reshape(1, grid, grid, -1), stored[0])
+        return Encoding(stored[1:].reshape(1, grid, grid, -1), stored[0])

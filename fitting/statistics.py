@@ -10,7 +10,7 @@ from sketchfind.arrays import Array
 from sketchfind.features import constants, learned, sketch_view
 from sketchfind.features.constants import Constants
 from sketchfind.measures.placed_cells import placed_vectors
-from sketchfind.model.network import Network, Seen
+from sketchfind.model.network import Encoding, Network
 from sketchfind.model.shapes import WIDTH
 
 BANK_SIZE = 400
@@ -20,7 +20,9 @@ _WHOLE_WHITENING, _WHOLE_FLOOR = 0.3, 1.0
 _QUANTISER_ROUNDS = 30
 
 
-def fit_constants(network: Network, photos: Sequence[Seen], sketches: Sequence[Seen], ink: Array) -> None:
+def fit_constants(
+    network: Network, photos: Sequence[Encoding], sketches: Sequence[Encoding], ink: Array
+) -> None:
     """Write `constants.npz`. `ink` holds each sketch's cell weights."""
     random = np.random.default_rng(0)
     photo_cells = np.stack([learned.pooled_cells(seen.tokens, learned.GRID) for seen in photos])
@@ -38,7 +40,7 @@ def fit_constants(network: Network, photos: Sequence[Seen], sketches: Sequence[S
     cell_basis = _turned_for_signs(photo_cells.reshape(-1, WIDTH)[::11] @ cell_basis.T, random) @ cell_basis
     wholes = np.stack([seen.whole for seen in photos])
     whole_basis, whole_gains = _components(
-        wholes - wholes.mean(axis=0), learned.WHOLE_VALUES, _WHOLE_WHITENING, _WHOLE_FLOOR
+        wholes - wholes.mean(axis=0), learned.EMBEDDING_VALUES, _WHOLE_WHITENING, _WHOLE_FLOOR
     )
     fitted = {
         "picture_cell_means": photo_cell_means.astype(np.float16),
@@ -77,7 +79,9 @@ def _turned_for_signs(values: Array, random: np.random.Generator) -> Array:
 
 def _concepts(network: Network, prompt: str) -> Array:
     lines = Path(__file__).with_name("concepts.txt").read_text(encoding="utf-8").splitlines()
-    vectors = np.array([network.read(prompt.format(name)) for line in lines[1:] for name in line.split(", ")])
+    vectors = np.array(
+        [network.encode_text(prompt.format(name)) for line in lines[1:] for name in line.split(", ")]
+    )
     vectors -= vectors.mean(axis=0)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     return np.asarray(np.rint(vectors * (127 / np.abs(vectors).max())), np.int8)

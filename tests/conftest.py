@@ -12,8 +12,8 @@ from hypothesis import settings
 
 from sketchfind import Library
 from sketchfind.errors import ModelUnavailable
+from sketchfind.files.paths import named_model
 from sketchfind.model.network import Network
-from sketchfind.places import named_model
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")

@@ -1,7 +1,7 @@
 import pytest
 
 from sketchfind.errors import InputError
-from sketchfind.tables import read_table
+from sketchfind.files.tables import read_table
 
 
 @pytest.fixture

@@ -23,7 +23,7 @@ from benchmarks.sweep.inputs import Inputs
 from benchmarks.sweep.searches import search_features
 from sketchfind import Library
 from sketchfind.evaluation.known_item import evaluate_known_items
-from sketchfind.reports.spreadsheets import write_csv
+from sketchfind.files.spreadsheets import write_csv
 from sketchfind.study.creation import create_study
 from sketchfind.study.design import Design
 

@@ -15,7 +15,7 @@ from benchmarks.common import Server, median_ms
 from benchmarks.sweep.cells import INSTANT, MODEL_START, PLAIN_START, RUNS, Feature, command_ms, repeated_ms
 from benchmarks.sweep.inputs import Inputs
 from sketchfind import Library
-from sketchfind.search.registry import PAPER_PAIRS
+from sketchfind.methods.registry import PAPER_PAIRS
 
 Query = dict[str, Any]
 

@@ -38,7 +38,7 @@ BUSY_INDEXER = """
 import sys
 from sketchfind import Library
 from sketchfind.indexing import reading, run
-from sketchfind.search import needs
+from sketchfind.indexing import needs
 reading._BATCH_FILES = 1
 print(flush=True)
 Library(sys.argv[1]).add(sys.argv[2], model=False)

@@ -13,9 +13,8 @@ from servers import wait_until
 
 from sketchfind import Idm, InputError, Library
 from sketchfind.features import colour
-from sketchfind.indexing import watching
+from sketchfind.indexing import needs, watching
 from sketchfind.indexing.decoder import Decoder
-from sketchfind.search import needs
 
 XMP = """<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
 <rdf:Description xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:subject><rdf:Bag><rdf:li>{}</rdf:li></rdf:Bag>
@@ -71,7 +70,7 @@ def test_unchanged_files_are_not_read_and_nothing_is_written(library, photos, wo
 def test_each_original_is_read_once_newest_first_and_copies_are_decoded_once(
     library, tmp_path, work, monkeypatch
 ):
-    monkeypatch.setattr("sketchfind.indexing.crew.CORES", 1)
+    monkeypatch.setattr("sketchfind.indexing.executor.CORES", 1)
     folder = scenes.write_photos(tmp_path / "photos", range(3))
     shutil.copy(folder / "000.jpg", folder / "100.jpg")
     for age, name in enumerate(["001.jpg", "100.jpg", "000.jpg", "002.jpg"]):
@@ -322,7 +321,7 @@ def test_space_is_reclaimed_while_a_search_holds_its_snapshot(library, tmp_path)
         for seed in range(30):
             (folder / f"{seed:03d}.jpg").unlink()
         rescan(library)
-        assert len(engine.rank(engine.query(scenes.drawing(1)), "idm").best_rows()) == 40
+        assert len(engine.rank(engine.query(scenes.drawing(1)), Idm()).best_rows()) == 40
     del engine
     library.close()
     rescan(library)  # Windows keeps a file for as long as it is mapped

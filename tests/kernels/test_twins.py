@@ -13,12 +13,12 @@ from scipy.stats import rankdata
 
 from sketchfind.features.learned import CELL_BITS, CELLS, pack_signs
 from sketchfind.features.sketch_view import SketchView
+from sketchfind.kernels.products import project, scan_products
 from sketchfind.measures import placements
 from sketchfind.measures.cells import cell_scores, cell_similarities
 from sketchfind.measures.idm import IdmQuery
 from sketchfind.measures.manhattan import least_manhattan
 from sketchfind.measures.placed_cells import CellQuery, placed_vectors
-from sketchfind.products import project, scan_products
 from sketchfind.search.ranking import best_first, mean_ranks
 
 randoms = st.integers(0, 10**6).map(np.random.default_rng)

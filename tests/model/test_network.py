@@ -33,19 +33,23 @@ def test_the_rotation_keeps_lengths_and_means_and_spreads_a_spike():
 
 def test_a_picture_looks_the_same_whatever_ran_before_and_on_any_number_of_cores(network):
     cat, coffee = model_input(samples.chelsea()), model_input(samples.coffee())
-    first, other, again = network.see(cat), network.see(coffee), network.see(cat, hurry=True)
+    first, other, again = (
+        network.encode_image(cat),
+        network.encode_image(coffee),
+        network.encode_image(cat, all_cores=True),
+    )
     assert cosines(first.whole, again.whole) > 0.995
-    assert (network.see(cat).tokens == first.tokens).all()
+    assert (network.encode_image(cat).tokens == first.tokens).all()
     assert cosines(first.whole, other.whole) < 0.8
 
 
 def test_the_runtime_is_told_to_report_to_nobody(network):
-    network.read("a")
+    network.encode_text("a")
     assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
 
 
 def test_long_and_odd_text_is_read(network):
-    assert all(np.isfinite(network.read(text)).all() for text in ("cat " * 400, "<eos><pad>", "🙂"))
+    assert all(np.isfinite(network.encode_text(text)).all() for text in ("cat " * 400, "<eos><pad>", "🙂"))
 
 
 def test_a_named_folder_is_converted_with_no_download(network, tmp_path, monkeypatch):
@@ -53,14 +57,14 @@ def test_a_named_folder_is_converted_with_no_download(network, tmp_path, monkeyp
     monkeypatch.setenv("SKETCHFIND_CACHE", str(tmp_path))
     monkeypatch.setattr(download, "_download", None)
     exact, cat = Network(published, int8=False), model_input(samples.chelsea())
-    in_float, text_in_float = exact.see(cat), exact.read("a cat")
-    unmerged = Network(published, int8=False, merging=False).see(cat)
+    in_float, text_in_float = exact.encode_image(cat), exact.encode_text("a cat")
+    unmerged = Network(published, int8=False, merging=False).encode_image(cat)
     monkeypatch.undo()
-    assert cosines(network.see(cat).whole, in_float.whole) > 0.99
-    assert np.median(cosines(network.see(cat).tokens, in_float.tokens)) > 0.99
-    assert cosines(network.read("a cat"), text_in_float) > 0.98
-    assert cosines(network.see(cat).whole, unmerged.whole) > 0.98
-    assert np.median(cosines(network.see(cat).tokens, unmerged.tokens)) > 0.98
+    assert cosines(network.encode_image(cat).whole, in_float.whole) > 0.99
+    assert np.median(cosines(network.encode_image(cat).tokens, in_float.tokens)) > 0.99
+    assert cosines(network.encode_text("a cat"), text_in_float) > 0.98
+    assert cosines(network.encode_image(cat).whole, unmerged.whole) > 0.98
+    assert np.median(cosines(network.encode_image(cat).tokens, unmerged.tokens)) > 0.98
 
 
 def test_other_weights_are_refused(tmp_path, monkeypatch):
@@ -88,14 +92,16 @@ def test_the_graphs_agree_with_transformers(tmp_path, monkeypatch):
     seen = theirs.vision_model(
         torch.tensor(cat).permute(2, 0, 1)[None] / 127.5 - 1, output_hidden_states=True
     )
-    assert cosines(ours.see(cat).whole, seen.pooler_output[0].numpy()) > 0.9999
-    for tokens, layer in zip(ours.see(cat).tokens, TAPPED_LAYERS, strict=True):
+    assert cosines(ours.encode_image(cat).whole, seen.pooler_output[0].numpy()) > 0.9999
+    for tokens, layer in zip(ours.encode_image(cat).tokens, TAPPED_LAYERS, strict=True):
         expected = torch.nn.functional.layer_norm(seen.hidden_states[layer][0], (768,), eps=1e-6).numpy()
         assert np.allclose(tokens.reshape(-1, 768) @ siglip.rotation(), expected, atol=0.02)
     ids = AutoTokenizer.from_pretrained(REPOSITORY)(
         ["zwei katzen"], padding="max_length", max_length=TEXT_TOKENS
     ).input_ids
     assert (
-        cosines(ours.read("Zwei Katzen"), theirs.text_model(torch.tensor(ids)).pooler_output[0].numpy())
+        cosines(
+            ours.encode_text("Zwei Katzen"), theirs.text_model(torch.tensor(ids)).pooler_output[0].numpy()
+        )
         > 0.9999
     )

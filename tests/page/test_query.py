@@ -5,7 +5,7 @@ import pytest
 from page.visitor import SQUARE
 from playwright.sync_api import expect
 
-from sketchfind.search.registry import PAPER_PAIRS, all_methods
+from sketchfind.methods.registry import PAPER_PAIRS, all_methods
 
 
 def test_tags_complete_and_errors_are_marked(archivist):

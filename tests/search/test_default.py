@@ -16,8 +16,8 @@ from benchmarks.sheet_photos import photograph
 from sketchfind import Arp, ArpIdm, Auto, InputError, Library, Outline
 from sketchfind.indexing import run
 from sketchfind.ink.drawing import Drawing, Stroke
+from sketchfind.methods.auto import by_sketch
 from sketchfind.model.network import Network
-from sketchfind.search import by_sketch
 
 REAL = {
     "cat": samples.chelsea,
@@ -216,7 +216,7 @@ def test_auto_reads_under_four_kilobytes_a_picture(learned):
 
 def test_the_learned_pass_resumes_and_every_photo_can_be_found_meanwhile(tmp_path, network, monkeypatch):
     monkeypatch.setattr(run, "_LEARNED_BATCH", 1)
-    monkeypatch.setattr("sketchfind.indexing.crew.CORES", 2)
+    monkeypatch.setattr("sketchfind.indexing.executor.CORES", 2)
     folder, stop = scenes.write_photos(tmp_path / "photos", SEEDS), Event()
     with Library(tmp_path / "index", network=network) as library:
         library.add(folder, stop=stop, progress=lambda step: step.stage == "learning" and stop.set())

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from PIL import ExifTags, Image
 
 from sketchfind import Arp, InputError, Library
-from sketchfind.search.filter import FilterError
+from sketchfind.query.filter import FilterError
 from sketchfind.store import matching
 
 PHOTOS = {

@@ -13,7 +13,7 @@ from PIL import Image
 from servers import running, wait_until
 
 from sketchfind import Idm, Library
-from sketchfind.serving import turns
+from sketchfind.serving import request_queue
 from sketchfind.web.app import create_app
 from sketchfind.web.background import Indexer
 from sketchfind.web.inbox import Inbox
@@ -117,9 +117,11 @@ def test_the_api_documents_itself_without_another_host(api):
 
 def test_stale_and_surplus_requests_are_dropped(gallery, monkeypatch):
     entered, release, search = threading.Semaphore(0), threading.Event(), gallery.search
-    take = turns.Turns.take
-    monkeypatch.setattr(turns, "MAX_WAITING", 3)
-    monkeypatch.setattr(turns.Turns, "take", lambda *arguments: entered.release() or take(*arguments))
+    take = request_queue.RequestQueue.take
+    monkeypatch.setattr(request_queue, "MAX_WAITING", 3)
+    monkeypatch.setattr(
+        request_queue.RequestQueue, "take", lambda *arguments: entered.release() or take(*arguments)
+    )
     monkeypatch.setattr(
         gallery, "search", lambda *args, **options: release.wait() and search(*args, **options)
     )

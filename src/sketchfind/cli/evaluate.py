@@ -64,7 +64,7 @@ def evaluate(
     from sketchfind.evaluation.classes import sweep_classes
     from sketchfind.evaluation.known_item import sweep_known_items
     from sketchfind.evaluation.settings import combinations
-    from sketchfind.tables import has_columns
+    from sketchfind.files.tables import has_columns
 
     if preset not in (None, "paper"):
         raise InputError(f"there is no preset {preset!r}, only paper")

@@ -71,7 +71,7 @@ def skipped_lines(skipped: Sequence["Skipped"], most: int | None = None) -> list
     if len(broken) > len(lines):
         lines.append(f"skipped {len(broken) - len(lines):,} more: `sketchfind info` lists them")
     if extras := Counter(each.extra for each in skipped if each.extra):
-        from sketchfind.places import install_command
+        from sketchfind.files.paths import install_command
 
         needs = ", ".join(f"{count:,} {extra}" for extra, count in extras.items())
         lines.append(

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
+from sketchfind.methods.registry import PAPER_PAIRS, all_methods, method_named
 from sketchfind.search.method import Method
-from sketchfind.search.registry import PAPER_PAIRS, all_methods, method_named
 
 if TYPE_CHECKING:
     from sketchfind.library import Library

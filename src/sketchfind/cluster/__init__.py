@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 
 from sketchfind.errors import ClusterUnavailable
-from sketchfind.places import install_command
+from sketchfind.files.paths import install_command
 
 if not find_spec("distributed"):
     raise ClusterUnavailable(f"a cluster needs an extra: {install_command(['cluster'])}")

@@ -6,7 +6,7 @@ from typing import Self
 
 from distributed import Client
 
-from sketchfind.cluster.indexing import RemoteCrew
+from sketchfind.cluster.indexing import RemoteExecutor
 from sketchfind.cluster.scanning import RemoteScanner
 from sketchfind.cluster.workers import PATIENCE_SECONDS, live_workers
 from sketchfind.errors import ClusterUnavailable
@@ -30,7 +30,7 @@ class Cluster:
         except BaseException:
             self.close()
             raise
-        self.crew = RemoteCrew(self._client)
+        self.executor = RemoteExecutor(self._client)
         self.scanner = RemoteScanner(self._client)
 
     def close(self) -> None:

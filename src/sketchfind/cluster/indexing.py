@@ -12,8 +12,8 @@ from sketchfind.arrays import Array
 from sketchfind.cluster.workers import live_workers, result_of
 from sketchfind.errors import ClusterUnavailable
 from sketchfind.features.feature import Feature
-from sketchfind.indexing.crew import Crew
 from sketchfind.indexing.decoder import Decoded, Decoder, DecoderCrashed
+from sketchfind.indexing.executor import Executor
 from sketchfind.media.metadata import Metadata
 from sketchfind.media.thumbnails import Thumbnail
 from sketchfind.model.download import Step
@@ -23,7 +23,7 @@ _TASKS_PER_THREAD = 2  # in flight, so that a worker has its next task while a r
 _this_thread = threading.local()
 
 
-class RemoteCrew(Crew):
+class RemoteExecutor(Executor):
     """Dask gives a lost worker's task to another by itself."""
 
     def __init__(self, client: Client) -> None:
@@ -40,7 +40,7 @@ class RemoteCrew(Crew):
 
     def records(self, features: Sequence[Feature], thumbnails: Sequence[bytes]) -> list[Array]:
         try:
-            return list(_run(self._client, _Job(Crew().records, features, thumbnails)))
+            return list(_run(self._client, _Job(Executor().records, features, thumbnails)))
         except KilledWorker as error:
             raise ClusterUnavailable(
                 "workers keep dying while computing features: give them more memory"

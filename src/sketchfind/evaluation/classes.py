@@ -11,12 +11,12 @@ from sketchfind.arrays import Array
 from sketchfind.errors import InputError
 from sketchfind.evaluation.metrics import average_precision, nmrr, precision_at
 from sketchfind.evaluation.sweep import Step, Sweep, at_line
+from sketchfind.files.tables import Row, read_table
 from sketchfind.library import Library
 from sketchfind.search.engine import Engine, Ranking
 from sketchfind.search.method import Method
 from sketchfind.store import lookup
 from sketchfind.store.naming import FileNames, describe_unmatched
-from sketchfind.tables import Row, read_table
 
 FIGURES = ("average_precision", "precision_at_10", "nmrr", "first_rank")
 

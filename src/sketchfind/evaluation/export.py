@@ -13,13 +13,13 @@ from sketchfind.arrays import Array
 from sketchfind.errors import InputError
 from sketchfind.features.edge_plan import EdgePlan
 from sketchfind.features.feature import Feature
+from sketchfind.files.spreadsheets import write_csv
+from sketchfind.files.writing import file_stem, writing_into
+from sketchfind.indexing import needs
 from sketchfind.library import Library
 from sketchfind.model.network import Network
-from sketchfind.reports.spreadsheets import write_csv
-from sketchfind.search import needs
 from sketchfind.search.engine import Engine
 from sketchfind.store import lookup
-from sketchfind.writing import file_stem, writing_into
 
 _CHUNK_BYTES = 1 << 22
 _CHUNK_ROWS = 2000

@@ -14,14 +14,15 @@ from sketchfind.errors import InputError
 from sketchfind.evaluation.metrics import RankSummary, summarise_ranks
 from sketchfind.evaluation.previews import sketch_preview
 from sketchfind.evaluation.sweep import Step, Sweep, at_line
+from sketchfind.files.tables import Row, read_table
 from sketchfind.ink.read import read_sketch
 from sketchfind.library import Library
+from sketchfind.methods.auto import Auto
+from sketchfind.query.parts import Query
 from sketchfind.search.engine import Engine, Ranking
 from sketchfind.search.method import Method
-from sketchfind.search.query import Query
 from sketchfind.store.lookup import rows_of_file
 from sketchfind.store.naming import FileNames, describe_unmatched
-from sketchfind.tables import Row, read_table
 
 
 class TextOnly(NamedTuple):
@@ -169,7 +170,7 @@ def _run_sketch(engine: Engine, sweep: KnownItemSweep, path: Path, queries: dict
         sweep.previews |= dict.fromkeys(lines.values(), sketch_preview(sketch))
         for place, query in queries.items():
             if query.condition:
-                ranking = engine.rank(Query(condition=query.condition), "auto")
+                ranking = engine.rank(Query(condition=query.condition), Auto())
                 line = lines[place]
                 sweep.text_only[line] = TextOnly(len(ranking.scores), _rank(ranking, sweep.relevant[line]))
 

@@ -15,9 +15,9 @@ from sketchfind.evaluation.known_item import KnownItemSweep, listed
 from sketchfind.evaluation.report import write_class_report, write_known_item_report
 from sketchfind.evaluation.settings import describe, method_name
 from sketchfind.evaluation.sweep import Sweep
+from sketchfind.files.spreadsheets import write_csv
+from sketchfind.files.writing import file_stem, writing_into
 from sketchfind.library import Library
-from sketchfind.reports.spreadsheets import write_csv
-from sketchfind.writing import file_stem, writing_into
 
 REPORT = "report.html"
 _RANKS, _ORACLE, _PICTURES = "ranks.csv", "oracle.csv", "pictures.csv"

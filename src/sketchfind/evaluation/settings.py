@@ -1,4 +1,4 @@
-"""Turns method names and lists of option values into the settings of a sweep."""
+"""RequestQueue method names and lists of option values into the settings of a sweep."""
 
 import math
 import re
@@ -10,13 +10,15 @@ from typing import Any
 from sketchfind.errors import InputError
 from sketchfind.features.arp import REGION_GRID
 from sketchfind.features.edges import BETAS
-from sketchfind.search.by_arp import region_pairs
-from sketchfind.search.fusion import Fusion
+from sketchfind.methods.arp import Arp
+from sketchfind.methods.arp.match import region_pairs
+from sketchfind.methods.fusion import Fusion
+from sketchfind.methods.idm import Idm
+from sketchfind.methods.registry import method_named
+from sketchfind.methods.shared_options import BLANK, GRID
+from sketchfind.methods.stored_edges import grid_named
 from sketchfind.search.method import Method
-from sketchfind.search.methods import BLANK, GRID, Arp, Idm
 from sketchfind.search.options import Option
-from sketchfind.search.registry import method_named
-from sketchfind.search.stored_edges import grid_named
 
 MAX_COMBINATIONS = 2000
 

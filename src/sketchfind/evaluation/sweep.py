@@ -9,11 +9,11 @@ from typing import NamedTuple, Self
 from sketchfind.arrays import Array
 from sketchfind.errors import InputError
 from sketchfind.evaluation.settings import method_name, places_by_method
+from sketchfind.methods.registry import method_named
+from sketchfind.query.parts import Query
 from sketchfind.search.engine import Engine, Ranking
 from sketchfind.search.method import Method
-from sketchfind.search.query import Query
 from sketchfind.search.ranking import best_first
-from sketchfind.search.registry import method_named
 from sketchfind.store import lookup
 
 Step = Callable[[int, int], object]

@@ -1,1 +1,1 @@
-"""Turns pixels into fixed-width records, for indexed pictures and queries alike."""
+"""RequestQueue pixels into fixed-width records, for indexed pictures and queries alike."""

@@ -11,8 +11,8 @@ import cv2
 import numpy as np
 
 from sketchfind.arrays import Array
-from sketchfind.compiled import kernel
 from sketchfind.ink.sketch import SIDE
+from sketchfind.kernels.compiled import kernel
 
 MIN_BETA, MAX_BETA = 2, 50
 BETAS = (2, 5, 8, 10, 12, 15, 20, 25)

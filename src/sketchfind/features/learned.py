@@ -10,14 +10,14 @@ from sketchfind.arrays import Array
 from sketchfind.features.constants import constants
 from sketchfind.features.feature import Feature, Inputs
 from sketchfind.features.versions import LEARNED
+from sketchfind.kernels.products import project
 from sketchfind.model import shapes
-from sketchfind.model.network import Network, Seen
-from sketchfind.products import project
+from sketchfind.model.network import Encoding, Network
 
 GRID = 7
 CELLS, CELL_BITS = GRID * GRID, 384
-GLIMPSE_GRID, GLIMPSE_BITS = 3, 256
-WHOLE_VALUES, WHOLE_UNIT = 512, 900
+COARSE_GRID, COARSE_BITS = 3, 256
+EMBEDDING_VALUES, EMBEDDING_UNIT = 512, 900
 CONCEPTS_KEPT = 8
 PICTURE_SHARPNESS, SKETCH_SHARPNESS = 2.0, 1.4
 
@@ -42,15 +42,17 @@ class LearnedFeatures(NamedTuple):
     @lru_cache(2)  # so that the features share one run of the model; more would keep closed libraries' models
     def of(network: Network, *, for_query: bool = False) -> "LearnedFeatures":
         def records(pixels: Array) -> tuple[Array, ...]:
-            return learned_records((network.see_query if for_query else network.see)(model_input(pixels)))
+            return learned_records(
+                (network.encode_query_image if for_query else network.encode_image)(model_input(pixels))
+            )
 
         def record(place: int, inputs: Inputs) -> Array:
             return inputs.shared(records)[place]
 
         return LearnedFeatures(
             Feature("cells", LEARNED, "<u8", (CELL_BITS // 64, CELLS), partial(record, 0)),
-            Feature("glimpse", LEARNED, "<u8", (GLIMPSE_BITS // 64, GLIMPSE_GRID**2), partial(record, 1)),
-            Feature("whole", LEARNED, "i1", (WHOLE_VALUES,), partial(record, 2)),
+            Feature("glimpse", LEARNED, "<u8", (COARSE_BITS // 64, COARSE_GRID**2), partial(record, 1)),
+            Feature("whole", LEARNED, "i1", (EMBEDDING_VALUES,), partial(record, 2)),
             Feature("traits", LEARNED, "<f4", (CONCEPT_SHARES.stop,), partial(record, 3)),
         )
 
@@ -68,10 +70,10 @@ def pooled_cells(tokens: Array, grid: int) -> Array:
     )
 
 
-def glimpsed(cells: Array) -> Array:
+def coarsened(cells: Array) -> Array:
     """Projected cells, averaged onto the glimpse's grid and cut to its length."""
-    shares = np.eye(GRID).repeat(GLIMPSE_GRID, axis=0).reshape(GLIMPSE_GRID, GRID, GRID).sum(axis=1) / GRID
-    return project(np.kron(shares, shares), np.ascontiguousarray(cells[:, :GLIMPSE_BITS].T))
+    shares = np.eye(GRID).repeat(COARSE_GRID, axis=0).reshape(COARSE_GRID, GRID, GRID).sum(axis=1) / GRID
+    return project(np.kron(shares, shares), np.ascontiguousarray(cells[:, :COARSE_BITS].T))
 
 
 def pack_signs(positive: Array) -> Array:
@@ -90,13 +92,13 @@ def concept_shares(centred: Array, concepts: Array, sharpness: float) -> Array:
     return np.asarray(odds / odds.sum())
 
 
-def learned_records(seen: Seen) -> tuple[Array, ...]:
+def learned_records(seen: Encoding) -> tuple[Array, ...]:
     fitted = constants()
     projected = project(pooled_cells(seen.tokens, GRID) - fitted.picture_cell_means, fitted.cell_basis)
     cells = pack_signs(projected).T
-    glimpse = pack_signs(glimpsed(projected)).T
+    glimpse = pack_signs(coarsened(projected)).T
     centred = seen.whole - fitted.picture_mean
-    whole = np.rint(whitened(centred) * WHOLE_UNIT).clip(-127, 127)
+    whole = np.rint(whitened(centred) * EMBEDDING_UNIT).clip(-127, 127)
     shares = concept_shares(centred, fitted.picture_concepts, PICTURE_SHARPNESS)
     likeliest = np.argsort(-shares, kind="stable")[:CONCEPTS_KEPT]
     lengths = np.linalg.norm(whole) + 1e-9, np.linalg.norm(whole / fitted.whole_gains) + 1e-9

@@ -12,8 +12,8 @@ import cv2
 import numpy as np
 
 from sketchfind.arrays import Array
-from sketchfind.compiled import kernel
 from sketchfind.features.feature import Feature, Inputs
+from sketchfind.kernels.compiled import kernel
 
 GRID, ORIENTATIONS = 14, 4
 UNIT = 640

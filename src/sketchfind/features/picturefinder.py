@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from sketchfind.arrays import Array
-from sketchfind.compiled import kernel
 from sketchfind.features.feature import Feature, Inputs
+from sketchfind.kernels.compiled import kernel
 
 COLOURS = 3
 WHOLE_SHARE = 63

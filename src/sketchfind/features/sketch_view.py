@@ -9,9 +9,9 @@ from sketchfind.arrays import Array
 from sketchfind.features.constants import constants
 from sketchfind.features.learned import SKETCH_SHARPNESS, concept_shares, model_input, pooled_cells, whitened
 from sketchfind.ink.sketch import SIDE, Sketch
-from sketchfind.model.network import Seen
+from sketchfind.kernels.products import project
+from sketchfind.model.network import Encoding
 from sketchfind.model.shapes import PATCH
-from sketchfind.products import project
 
 GRID = 6
 """A sketch has less detail than a photo, and at 6 cells a side the model takes two thirds of the time."""
@@ -54,7 +54,7 @@ def cell_weights(lines: Array, importance: Array | None) -> Array:
     )
 
 
-def sketch_view(seen: Seen, weights: Array) -> SketchView:
+def sketch_view(seen: Encoding, weights: Array) -> SketchView:
     fitted = constants()
     inked = np.flatnonzero(weights)
     vectors = project((pooled_cells(seen.tokens, GRID) - fitted.sketch_cell_means)[inked], fitted.cell_basis)

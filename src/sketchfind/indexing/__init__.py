@@ -1,1 +1,1 @@
-"""Turns folders into stored features."""
+"""RequestQueue folders into stored features."""

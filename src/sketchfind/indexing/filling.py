@@ -8,7 +8,7 @@ import numpy as np
 
 from sketchfind.arrays import Array
 from sketchfind.features.feature import Feature
-from sketchfind.indexing.crew import Crew
+from sketchfind.indexing.executor import Executor
 from sketchfind.indexing.priority import lower_thread_priority
 from sketchfind.store.columns import Columns
 from sketchfind.store.files import Files
@@ -17,10 +17,10 @@ _TASKS_PER_THREAD = 32  # in a batch: enough that no thread waits long for the l
 
 
 class Filler:
-    def __init__(self, files: Files, columns: Columns, crew: Crew) -> None:
+    def __init__(self, files: Files, columns: Columns, executor: Executor) -> None:
         self._files = files
         self._columns = columns
-        self._crew = crew
+        self._executor = executor
 
     def missing(self, features: Sequence[Feature]) -> int:
         """How many rows lack at least one of the features."""
@@ -32,7 +32,7 @@ class Filler:
         """Commit `batch` rows a thread at a time, calling `step(done, total)` before each time and at the end."""
         rows = self._columns.row_count()
         total = self.missing(features)
-        width = self._crew.width()
+        width = self._executor.width()
         with ThreadPoolExecutor(width, "features", lower_thread_priority) as pool:
             while total:
                 filled = self._filled(features)
@@ -64,5 +64,7 @@ class Filler:
         self, records: dict[Feature, Array], start: int, thumbnails: list[tuple[int, bytes]]
     ) -> None:
         rows, jpegs = zip(*thumbnails, strict=True)
-        for values, computed in zip(records.values(), self._crew.records(list(records), jpegs), strict=True):
+        for values, computed in zip(
+            records.values(), self._executor.records(list(records), jpegs), strict=True
+        ):
             values[np.subtract(rows, start)] = computed

@@ -10,8 +10,8 @@ from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
 from sketchfind.errors import MissingExtra, UnreadableFile, reason_of
-from sketchfind.indexing.crew import Crew, Decoding
 from sketchfind.indexing.decoder import Decoded, DecoderCrashed
+from sketchfind.indexing.executor import Decoding, Executor
 from sketchfind.indexing.survey import Job
 from sketchfind.media.metadata import merge
 from sketchfind.media.sidecars import read_sidecar
@@ -30,9 +30,9 @@ class Outcome(NamedTuple):
 class Reader:
     """A pool of decoder processes, each driven by a thread."""
 
-    def __init__(self, database: Database, crew: Crew) -> None:
+    def __init__(self, database: Database, executor: Executor) -> None:
         self._database = database
-        self._decoders = [crew.decoder() for _ in range(crew.width())]
+        self._decoders = [executor.decoder() for _ in range(executor.width())]
         self._threads = ThreadPoolExecutor(len(self._decoders), thread_name_prefix="read")
         self._batch_files = _BATCH_FILES * len(self._decoders)
         self._idle: SimpleQueue[Decoding] = SimpleQueue()

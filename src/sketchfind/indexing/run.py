@@ -8,7 +8,8 @@ from pathlib import Path
 
 from sketchfind.errors import ModelUnavailable
 from sketchfind.features.feature import Feature
-from sketchfind.indexing.crew import Crew
+from sketchfind.files.tables import Row
+from sketchfind.indexing.executor import Executor
 from sketchfind.indexing.filling import Filler
 from sketchfind.indexing.progress import Monitor, Report, Stopped
 from sketchfind.indexing.reading import Outcome, Reader
@@ -19,7 +20,6 @@ from sketchfind.store import folders, lookup
 from sketchfind.store.columns import Columns
 from sketchfind.store.database import Database
 from sketchfind.store.files import Files, has_content
-from sketchfind.tables import Row
 
 _QUICK_BATCH, _LEARNED_BATCH = 256, 32  # pictures a core between commits: about two seconds' work
 
@@ -28,15 +28,15 @@ class Run:
     """Holds the writer's lock. Each step commits as it goes, so any of them may be cut short."""
 
     def __init__(
-        self, database: Database, connection: sqlite3.Connection, monitor: Monitor, crew: Crew
+        self, database: Database, connection: sqlite3.Connection, monitor: Monitor, executor: Executor
     ) -> None:
         self._database = database
         self.connection = connection
         self._monitor = monitor
-        self._crew = crew
+        self._executor = executor
         self._columns = Columns(database.path, connection)
         self._files = Files(connection, self._columns)
-        self._filler = Filler(self._files, self._columns, crew)
+        self._filler = Filler(self._files, self._columns, executor)
         self.report = Report()
 
     def add_roots(self, paths: Sequence[Path], excludes: Sequence[str] | None) -> None:
@@ -79,7 +79,7 @@ class Run:
         if not self._filler.missing(features):
             return
         try:
-            self._crew.fetch_model(network, partial(self._monitor.step, "downloading"))
+            self._executor.fetch_model(network, partial(self._monitor.step, "downloading"))
             self._filler.fill(features, _LEARNED_BATCH, step)
         except ModelUnavailable as error:
             self.report.warnings.append(
@@ -104,7 +104,7 @@ class Run:
     def _read(self, queue: Queue, features: Sequence[Feature]) -> None:
         done = 0
         self._monitor.step("reading", done, queue.count)
-        with closing(Reader(self._database, self._crew)) as reader:
+        with closing(Reader(self._database, self._executor)) as reader:
             for batch in reader.batches(queue):
                 if batch:
                     for outcome in batch:

@@ -5,10 +5,10 @@ import sqlite3
 from collections.abc import Sequence
 from pathlib import Path
 
+from sketchfind.files.tables import Row, read_table
 from sketchfind.media.metadata import tidy
 from sketchfind.store.files import Files
 from sketchfind.store.naming import FileNames, describe_unmatched
-from sketchfind.tables import Row, read_table
 
 
 def read_tag_table(path: Path) -> list[Row]:

@@ -10,8 +10,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from sketchfind.files.paths import identity
 from sketchfind.media.formats import PICTURE_SUFFIXES, VIDEO_SUFFIXES
-from sketchfind.places import identity
 
 _SUFFIXES = PICTURE_SUFFIXES | VIDEO_SUFFIXES
 # Thumbnails, bins and snapshots that NAS boxes and operating systems keep among the photos.

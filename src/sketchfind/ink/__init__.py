@@ -1,1 +1,1 @@
-"""Turns drawings of any kind into one `Sketch`."""
+"""RequestQueue drawings of any kind into one `Sketch`."""

@@ -13,6 +13,7 @@ from pydantic import ValidationError
 
 from sketchfind.arrays import Array
 from sketchfind.errors import InputError, MissingExtra, UnreadableFile, reason_of
+from sketchfind.files.paths import absolute
 from sketchfind.ink.drawing import Drawing
 from sketchfind.ink.raster import read_digital, read_pixels, white_strokes_darkened
 from sketchfind.ink.sketch import Sketch
@@ -22,7 +23,6 @@ from sketchfind.media.openers import open_image
 from sketchfind.media.pictures import as_srgb, read_pictures
 from sketchfind.media.signatures import identify
 from sketchfind.media.srgb import from_array
-from sketchfind.places import absolute
 
 SketchSource: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | Array | Drawing | Sketch
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 from sketchfind.errors import InputError
+from sketchfind.files.writing import writing
 from sketchfind.ink.sheet_layout import LAYOUTS, MARKER_CODES, OPTIONS, Box, Layout, Paper, Shape
-from sketchfind.writing import writing
 
 _DPI = 300
 _INSTRUCTIONS = "Draw in the frame, tick any options, then photograph the whole sheet."

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sketchfind.arrays import Array
-from sketchfind.compiled import kernel
+from sketchfind.kernels.compiled import kernel
 
 
 def _removable() -> Array:

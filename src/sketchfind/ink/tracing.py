@@ -1,4 +1,4 @@
-"""Turns a `Sketch` back into strokes, so that the page can show and edit a file."""
+"""RequestQueue a `Sketch` back into strokes, so that the page can show and edit a file."""
 
 import math
 from collections.abc import Iterator

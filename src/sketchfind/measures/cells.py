@@ -10,10 +10,10 @@ from functools import cache
 import numpy as np
 
 from sketchfind.arrays import Array
-from sketchfind.compiled import kernel
-from sketchfind.cores import in_slices
 from sketchfind.features.learned import CELL_BITS, CELLS, pack_signs
-from sketchfind.machine import popcount, prefetch
+from sketchfind.kernels.compiled import kernel
+from sketchfind.kernels.cores import in_slices
+from sketchfind.kernels.intrinsics import popcount, prefetch
 
 _PLANES, _WORDS = 3, CELL_BITS // 64
 _STEP = 0.293  # of a vector's root mean square: the best uniform 8-level rounding of a Gaussian

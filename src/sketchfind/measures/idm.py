@@ -14,9 +14,9 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchfind.arrays import Array
-from sketchfind.compiled import kernel
-from sketchfind.cores import in_slices
-from sketchfind.machine import aligned_bytes, popcount
+from sketchfind.kernels.compiled import kernel
+from sketchfind.kernels.cores import in_slices
+from sketchfind.kernels.intrinsics import aligned_bytes, popcount
 
 MAX_CONTEXT = 3  # a strip must fit in a byte
 _LANES = 128

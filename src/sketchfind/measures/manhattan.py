@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 
 from sketchfind.arrays import Array
-from sketchfind.compiled import kernel
-from sketchfind.cores import in_slices
+from sketchfind.kernels.compiled import kernel
+from sketchfind.kernels.cores import in_slices
 
 _BLOCK = 64  # rows that every query visits while they are in the nearest cache
 _THREAD_WORK = 2_000_000  # values compared, below which a second thread only costs time

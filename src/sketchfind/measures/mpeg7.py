@@ -7,13 +7,13 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from sketchfind.arrays import Array
-from sketchfind.compiled import kernel
-from sketchfind.cores import in_slices
 from sketchfind.features.mpeg7 import dominant_colour
 from sketchfind.features.mpeg7.clustering import MAX_COLOURS, NEAR
 from sketchfind.features.mpeg7.colour_layout import USUAL_LENGTHS
 from sketchfind.features.mpeg7.dominant_colour import Palette
 from sketchfind.features.mpeg7.edge_histogram import RECORD_UNIT
+from sketchfind.kernels.compiled import kernel
+from sketchfind.kernels.cores import in_slices
 from sketchfind.measures.manhattan import least_manhattan
 
 Distances: TypeAlias = Callable[[Array, Array, Array], Array]

@@ -8,8 +8,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from sketchfind.arrays import Array
 from sketchfind.features.outline import GRID, UNIT, Segments, sketch_maps
+from sketchfind.kernels.products import scan_products
 from sketchfind.measures.placements import Placements
-from sketchfind.products import scan_products
 
 _QUERY_UNIT = 30_000
 _MOST_AT_ONCE = 1 << 20  # cosines

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from sketchfind.arrays import Array
-from sketchfind.compiled import summing_kernel
-from sketchfind.cores import in_slices
 from sketchfind.features.colour import GRID
+from sketchfind.kernels.compiled import summing_kernel
+from sketchfind.kernels.cores import in_slices
 
 MAX_COLOURS = 12
 _SAMPLED = 6 * GRID

@@ -5,8 +5,8 @@ from typing import TypeAlias
 import numpy as np
 
 from sketchfind.arrays import Array
-from sketchfind.compiled import kernel
 from sketchfind.features.picturefinder import CELLS, COLOURS, WHOLE_SHARE
+from sketchfind.kernels.compiled import kernel
 from sketchfind.measures.mpeg7 import scan_rows
 
 _Colour: TypeAlias = tuple[np.int16, np.int16, np.int16, np.int16]  # share, L, a and b

@@ -8,11 +8,11 @@ a picture that resembles a part everywhere says nothing of where that part is.
 import numpy as np
 
 from sketchfind.arrays import Array
-from sketchfind.features.learned import CELL_BITS, CELLS, GRID, glimpsed
+from sketchfind.features.learned import CELL_BITS, CELLS, GRID, coarsened
 from sketchfind.features.sketch_view import SketchView
+from sketchfind.kernels.products import project, scan_products
 from sketchfind.measures.cells import cell_scores, cell_similarities
 from sketchfind.measures.placements import Placements
-from sketchfind.products import project, scan_products
 
 _SPREAD, _ROUGH_SPREAD = 0.41, 0.8  # of a sketch cell over the picture's cells, as a standard deviation
 _ELSEWHERE, _ROUGH_ELSEWHERE = 0.8, 0.6
@@ -41,8 +41,8 @@ class CellQuery:
         self._as_drawn = placed_vectors(view, self._points[0])
         self._rough = placed_vectors(view, self._points[placements.rough], _ROUGH_SPREAD, _ROUGH_ELSEWHERE)
 
-    def glimpse_scores(self, glimpses: Array, rows: Array) -> Array:
-        return cell_scores(glimpsed(self._rough), glimpses, rows)
+    def coarse_scores(self, glimpses: Array, rows: Array) -> Array:
+        return cell_scores(coarsened(self._rough), glimpses, rows)
 
     def rough_scores(self, records: Array, rows: Array) -> Array:
         """Blurred over the placements, for choosing a shortlist."""

@@ -1,1 +1,1 @@
-"""Turns files into upright sRGB pixels and metadata."""
+"""RequestQueue files into upright sRGB pixels and metadata."""

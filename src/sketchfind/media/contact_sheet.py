@@ -8,7 +8,7 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageOps
 
 from sketchfind.errors import InputError
-from sketchfind.writing import writing
+from sketchfind.files.writing import writing
 
 MAX_TILES = 2500
 _SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".pdf")

@@ -1,1 +1,1 @@
-"""Turns downloaded weights into a running network."""
+"""RequestQueue downloaded weights into a running network."""

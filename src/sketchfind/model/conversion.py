@@ -1,4 +1,4 @@
-"""Turns the published weights into the files that `Network` runs. After this, the download is not needed."""
+"""RequestQueue the published weights into the files that `Network` runs. After this, the download is not needed."""
 
 import os
 import shutil

@@ -11,11 +11,11 @@ import cv2
 import numpy as np
 
 from sketchfind.arrays import Array
-from sketchfind.cores import CORES
 from sketchfind.errors import ModelUnavailable
+from sketchfind.files.paths import cache_folder, named_model
+from sketchfind.kernels.cores import CORES
 from sketchfind.model import download
 from sketchfind.model.shapes import GRID, PATCH, TEXT_TOKENS, TOKENS_KEPT, WEIGHTS_SHA256, WIDTH
-from sketchfind.places import cache_folder, named_model
 
 _CONVERSION = 2
 _GPUS = (
@@ -26,7 +26,7 @@ _GPUS = (
 )
 
 
-class Seen(NamedTuple):
+class Encoding(NamedTuple):
     tokens: Array
     """Tapped layers x rows x columns x WIDTH."""
     whole: Array
@@ -53,8 +53,8 @@ class Network:
         self._fetch_on_use = fetch_on_use or bool(published)  # else a search could start a download
         self._loaded: dict[object, Any] = {}
         self._loading = threading.RLock()
-        self._recent = lru_cache(16)(self._see_bytes)
-        self.read = lru_cache(256)(self._read)
+        self._recent = lru_cache(16)(self._encode_bytes)
+        self.encode_text = lru_cache(256)(self._encode_text)
         """The unit vector of a text. It is kept, since the words stay the same from stroke to stroke."""
 
     def __reduce__(self) -> tuple[Callable[[], "Network"], tuple[()]]:
@@ -79,8 +79,8 @@ class Network:
     def is_fetched(self) -> bool:
         return self._folder().is_dir()
 
-    def see(self, pixels: Array, *, hurry: bool = False) -> Seen:
-        """Run on square RGB bytes of a picture's or a sketch's size. A `hurry` uses every core."""
+    def encode_image(self, pixels: Array, *, all_cores: bool = False) -> Encoding:
+        """Run on square RGB bytes of a picture's or a sketch's size. A query uses `all_cores`."""
         grid = len(pixels) // PATCH
         patches = pixels.reshape(grid, PATCH, grid, PATCH, 3).transpose(0, 2, 1, 3, 4).reshape(1, grid**2, -1)
         inputs = {
@@ -88,17 +88,17 @@ class Network:
             "positions": self._positions(grid),
             "kept": np.array(TOKENS_KEPT[grid], np.int64),
         }
-        tokens, whole = self._session("vision", CORES if hurry else 1).run(["tokens", "whole"], inputs)
-        return Seen(tokens.reshape(-1, grid, grid, WIDTH), whole[0] / np.linalg.norm(whole))
+        tokens, whole = self._session("vision", CORES if all_cores else 1).run(["tokens", "whole"], inputs)
+        return Encoding(tokens.reshape(-1, grid, grid, WIDTH), whole[0] / np.linalg.norm(whole))
 
-    def see_query(self, pixels: Array) -> Seen:
-        """The same in a hurry, and kept for when only the words, the filter or the page of results changes."""
+    def encode_query_image(self, pixels: Array) -> Encoding:
+        """`encode_image` on all cores, cached for when only the words, the filter or the page of results changes."""
         return self._recent(pixels.tobytes(), len(pixels))
 
-    def _see_bytes(self, pixels: bytes, side: int) -> Seen:
-        return self.see(np.frombuffer(pixels, np.uint8).reshape(side, side, 3), hurry=True)
+    def _encode_bytes(self, pixels: bytes, side: int) -> Encoding:
+        return self.encode_image(np.frombuffer(pixels, np.uint8).reshape(side, side, 3), all_cores=True)
 
-    def _read(self, text: str) -> Array:
+    def _encode_text(self, text: str) -> Array:
         session = self._session("text", CORES)
         vocabulary = self._once(
             "vocabulary", lambda: np.load(self._folder() / "vocabulary.npy", mmap_mode="r")

@@ -7,8 +7,8 @@ from typing import Any
 import jinja2
 from matplotlib.figure import Figure
 
+from sketchfind.files.writing import writing
 from sketchfind.media.encoding import data_url
-from sketchfind.writing import writing
 
 
 def write_report(path: Path, template: Path, **values: Any) -> None:

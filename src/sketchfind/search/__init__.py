@@ -1,1 +1,1 @@
-"""Turns a query into ranked hits."""
+"""The engine, and the interface that methods implement."""

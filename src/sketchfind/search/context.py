@@ -12,7 +12,7 @@ from sketchfind.errors import InputError
 from sketchfind.features.feature import Feature
 from sketchfind.ink.sketch import Sketch
 from sketchfind.model.network import Network
-from sketchfind.search.query import Query
+from sketchfind.query.parts import Query
 from sketchfind.search.ranking import best_places, scrambled
 from sketchfind.store.snapshot import Snapshot
 

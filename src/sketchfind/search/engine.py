@@ -14,15 +14,14 @@ from sketchfind.ink.read import SketchSource, read_sketch
 from sketchfind.media.pictures import as_srgb, open_picture
 from sketchfind.media.thumbnails import AREA
 from sketchfind.model.network import Network
+from sketchfind.query.examples import ExampleSource, read_example
+from sketchfind.query.filter import parse_filter
+from sketchfind.query.parts import Query
 from sketchfind.search.context import Scanner, Search
-from sketchfind.search.examples import ExampleSource, read_example
 from sketchfind.search.explanation import Explanation
-from sketchfind.search.filter import parse_filter
 from sketchfind.search.hits import Results, list_hits
 from sketchfind.search.method import Method
-from sketchfind.search.query import Query
 from sketchfind.search.ranking import best_first, cap_clips
-from sketchfind.search.registry import method_named
 from sketchfind.store import lookup, matching
 from sketchfind.store.conditions import EVERYTHING, Condition
 from sketchfind.store.snapshot import Snapshot
@@ -106,9 +105,7 @@ class Engine:
             weights=None if weights is None else _grey(weights),
         )
 
-    def rank(
-        self, query: Query, method: Method | str, *, keep: int | None = None, per_clip: int = 0
-    ) -> Ranking:
+    def rank(self, query: Query, method: Method, *, keep: int | None = None, per_clip: int = 0) -> Ranking:
         """Score every picture that passes the filter. With `keep`, only that many best scores need be exact."""
         method = _checked(method, query)
         condition = query.condition
@@ -140,7 +137,7 @@ class Engine:
     def search(self, query: Query, rows: Array, keep: int | None = None) -> Search:
         return Search(query, rows, keep, self.snapshot, self.connection, self._network, self._scanner)
 
-    def explain(self, query: Query, method: Method | str, picture_id: str) -> Explanation:
+    def explain(self, query: Query, method: Method, picture_id: str) -> Explanation:
         method = _checked(method, query)
         rows = np.array([lookup.row_of(self.connection, picture_id)])
         if (explanation := method.explain(self.search(query, rows))) is None:
@@ -148,9 +145,8 @@ class Engine:
         return explanation
 
 
-def _checked(method: Method | str, query: Query) -> Method:
+def _checked(method: Method, query: Query) -> Method:
     """The method, with the boxes ticked on a printed sheet, once it is known to use all that the query has."""
-    method = method_named(method) if isinstance(method, str) else method
     if not query.parts() and not query.condition:
         raise InputError("give a sketch, an example, words or a filter")
     if unused := [part for part in query.parts() if part not in method.parts_used()]:

@@ -12,7 +12,7 @@ from sketchfind.errors import NotFound, SketchfindError
 from sketchfind.library import Library
 from sketchfind.serving.access import Access
 from sketchfind.serving.base import add_page, guarded_app
-from sketchfind.serving.turns import Turns
+from sketchfind.serving.request_queue import RequestQueue
 from sketchfind.study import limits, messages, wording
 from sketchfind.study.design import Kind
 from sketchfind.study.live import live_results
@@ -156,7 +156,7 @@ def _preference_routes(study: Study, course: _Course) -> APIRouter:
 
 def _known_item_routes(study: Study, course: _Course, library: Library | None) -> APIRouter:
     router = APIRouter()
-    searches = Turns(1)
+    searches = RequestQueue(1)
 
     @router.put("/api/answers/{trial}")
     def hand_in(trial: int, drawn: messages.Drawn, code: Code) -> messages.State:

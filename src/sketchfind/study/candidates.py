@@ -5,10 +5,10 @@ from collections.abc import Iterable
 import numpy as np
 
 from sketchfind.errors import InputError
+from sketchfind.methods.registry import method_named
+from sketchfind.query.parts import Query
 from sketchfind.search.engine import Engine
-from sketchfind.search.query import Query
 from sketchfind.search.ranking import best_first, scrambled
-from sketchfind.search.registry import method_named
 from sketchfind.study.design import BASELINES, Design
 from sketchfind.study.records import TopTen
 from sketchfind.study.trials import lots
@@ -63,11 +63,11 @@ class Candidates:
         So every measure has ten pictures for every query, and where it knows nothing it is as good as random.
         """
         try:
-            ranking = self._engine.rank(query, name, keep=TOP)
+            ranking = self._engine.rank(query, method_named(name), keep=TOP)
             scores = ranking.scores
             self._notes[name] |= dict.fromkeys(ranking.search.remarks.notes)
         except InputError as error:
-            ranking = self._engine.rank(query, "random")  # for its rows
+            ranking = self._engine.rank(query, method_named("random"))  # for its rows
             scores = np.full(len(ranking.scores), -np.inf)
             self._notes[name][str(error)] = None
         rows = ranking.search.rows

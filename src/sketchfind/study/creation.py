@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from sketchfind.errors import InputError
+from sketchfind.files.paths import absolute
+from sketchfind.files.spreadsheets import write_csv
 from sketchfind.library import Library
-from sketchfind.places import absolute
-from sketchfind.reports.spreadsheets import write_csv
+from sketchfind.methods.registry import method_named
 from sketchfind.search.engine import Engine
 from sketchfind.search.ranking import scrambled
-from sketchfind.search.registry import method_named
 from sketchfind.store import lookup
 from sketchfind.store.conditions import Condition
 from sketchfind.study.candidates import TOP, Candidates, checked_measures

@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from sketchfind.reports.spreadsheets import write_csv
+from sketchfind.files.spreadsheets import write_csv
+from sketchfind.files.writing import writing, writing_into
 from sketchfind.study.design import Kind
 from sketchfind.study.plates import passed
 from sketchfind.study.records import Answer, Attempt, Participant, Tile, Vote
 from sketchfind.study.store import Study
-from sketchfind.writing import writing, writing_into
 
 Rows = Iterator[tuple[object, ...]]
 

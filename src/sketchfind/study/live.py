@@ -7,9 +7,9 @@ import numpy as np
 from sketchfind.errors import NotFound
 from sketchfind.ink.drawing import Drawing
 from sketchfind.library import Library
+from sketchfind.methods.registry import method_named
 from sketchfind.search.engine import Engine
 from sketchfind.search.ranking import best_first
-from sketchfind.search.registry import method_named
 from sketchfind.store import lookup
 from sketchfind.study.store import Study
 

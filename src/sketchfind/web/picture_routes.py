@@ -12,7 +12,7 @@ from sketchfind.library import Library
 from sketchfind.media.pictures import open_picture
 from sketchfind.media.thumbnails import encode_jpeg
 from sketchfind.media.video import frame_at
-from sketchfind.serving.turns import Turns
+from sketchfind.serving.request_queue import RequestQueue
 from sketchfind.store.lookup import Entry
 from sketchfind.web import schema
 
@@ -23,7 +23,7 @@ _JPEG: dict[str, Any] = {"response_class": Response, "responses": {200: {"conten
 
 def picture_routes(library: Library, *, read_only: bool) -> APIRouter:
     router = APIRouter(prefix="/pictures/{id}", tags=["pictures"])
-    decodes = Turns(2)
+    decodes = RequestQueue(2)
 
     def original_of(picture_id: str) -> Entry:
         for entry in library.entries(picture_id):

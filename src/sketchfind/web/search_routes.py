@@ -12,9 +12,17 @@ from sketchfind.errors import InputError
 from sketchfind.ink.read import read_editable
 from sketchfind.library import Library
 from sketchfind.media.encoding import data_url, encoded
-from sketchfind.search.registry import all_methods
-from sketchfind.serving.turns import Turns
+from sketchfind.methods.registry import all_methods
+from sketchfind.serving.request_queue import RequestQueue
 from sketchfind.web import schema
+from sketchfind.web.search_schema import (
+    Explanation,
+    MethodInfo,
+    SearchRequest,
+    SearchResponse,
+    SketchRequest,
+    TagCount,
+)
 
 _MOST_AREAS = 80  # along a side of an explanation
 _BINARY_BODY = {
@@ -26,13 +34,13 @@ _BINARY_BODY = {
 def search_routes(library: Library, *, read_only: bool) -> APIRouter:
     router = APIRouter(tags=["search"])
     # A search uses every core by itself, so more at once would only make each slower.
-    searches, uploads = Turns(1), Turns(2)
+    searches, uploads = RequestQueue(1), RequestQueue(2)
 
     @router.post("/search", responses={409: {"model": schema.Problem}})
-    async def search(request: schema.SearchRequest) -> schema.SearchResponse:
+    async def search(request: SearchRequest) -> SearchResponse:
         """Rank the pictures by a sketch, an example, words and a filter, in any mix."""
 
-        def work() -> schema.SearchResponse:
+        def work() -> SearchResponse:
             found = library.search(
                 request.sketch_source(),
                 like=request.example_source(),
@@ -50,19 +58,19 @@ def search_routes(library: Library, *, read_only: bool) -> APIRouter:
                 | {"copies": [schema.shown_path(path, hidden=read_only) for path in hit.copies]}
                 for hit in found
             ]
-            return schema.SearchResponse.model_validate({"results": hits} | vars(found))
+            return SearchResponse.model_validate({"results": hits} | vars(found))
 
         return await searches.take(work, request.client)
 
     @router.post("/pictures/{id}/explanation")
-    async def explain(id: str, request: schema.SketchRequest) -> schema.Explanation:
+    async def explain(id: str, request: SketchRequest) -> Explanation:
         """Where the sketch fits this picture, and which areas match."""
         if (sketch := request.sketch_source()) is None:
             raise InputError("an explanation needs a sketch")
         found = await searches.take(lambda: library.explain(id, sketch, method=request.chosen_method()))
         step = -(-len(found.match) // _MOST_AREAS)
         areas = found.match[step // 2 :: step, step // 2 :: step]
-        return schema.Explanation(
+        return Explanation(
             lines=_mask_url(cv2.dilate(found.lines.view(np.uint8), np.ones((2, 2), np.uint8))),
             match=np.where(np.isnan(areas), None, areas.round(3)).tolist(),  # type: ignore[call-overload]
             beta=found.beta,
@@ -79,16 +87,16 @@ def search_routes(library: Library, *, read_only: bool) -> APIRouter:
         return schema.ReadDrawing(drawing=drawing, options=options)
 
     @router.get("/methods")
-    def methods() -> list[schema.MethodInfo]:
+    def methods() -> list[MethodInfo]:
         """Every method with its options."""
-        return [schema.MethodInfo.of(method) for method in all_methods().values()]
+        return [MethodInfo.of(method) for method in all_methods().values()]
 
     @router.get("/tags")
     def tags(
         start: Annotated[str, Query(max_length=200)] = "", limit: Annotated[int, Query(ge=1, le=100)] = 10
-    ) -> list[schema.TagCount]:
+    ) -> list[TagCount]:
         """The most used tags that begin so."""
-        return [schema.TagCount(tag=tag, files=files) for tag, files in library.complete_tag(start, limit)]
+        return [TagCount(tag=tag, files=files) for tag, files in library.complete_tag(start, limit)]
 
     return router
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchfind.arrays import Array
-from sketchfind.compiled import kernel
+from sketchfind.kernels.compiled import kernel
 
 MAX_COLOURS = 8
 NEAR = 255

@@ -6,7 +6,7 @@ from typing import TypedDict
 import numpy as np
 
 from sketchfind.arrays import Array
-from sketchfind.compiled import kernel
+from sketchfind.kernels.compiled import kernel
 
 USUAL_LENGTHS = (6, 3, 3)
 _SIDE = 8

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sketchfind.arrays import Array
-from sketchfind.compiled import kernel
+from sketchfind.kernels.compiled import kernel
 
 # By the number of bins: (first bin, hue levels, Sum levels) of each zone of Diff, the most saturated first.
 _ZONES = {

@@ -6,9 +6,9 @@ from typing import TypedDict
 import numpy as np
 
 from sketchfind.arrays import Array
-from sketchfind.compiled import kernel
 from sketchfind.features.mpeg7.clustering import MAX_COLOURS, NEAR, cluster
 from sketchfind.features.mpeg7.luv import to_luv, to_rgb
+from sketchfind.kernels.compiled import kernel
 
 __all__ = ["MAX_COLOURS", "Colour", "Palette", "describe", "record"]
 

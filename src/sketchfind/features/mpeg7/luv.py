@@ -3,7 +3,7 @@
 import numpy as np
 
 from sketchfind.arrays import Array
-from sketchfind.compiled import kernel
+from sketchfind.kernels.compiled import kernel
 
 _WHITE_U, _WHITE_V = 3.928 / 19.531, 9 / 19.531
 _LINEAR = np.array([0.0008715 * c if c <= 20 else ((c + 25.245) / 280.245) ** 2.22 for c in range(256)])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sketchfind.arrays import Array
-from sketchfind.compiled import kernel
+from sketchfind.kernels.compiled import kernel
 
 COEFFICIENT_COUNTS = (256, 128, 64, 32, 16)
 _STRIDES = (1, 16, 64, 2, 32, 128, 4, 8)  # a bin is 64 value + 16 saturation + hue

@@ -1,0 +1,1 @@
+"""Paths, tables, and writing the files that the user names."""

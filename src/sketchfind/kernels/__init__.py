@@ -1,0 +1,1 @@
+"""Compiled loops, and what spreads them over the cores."""
