@@ -9,12 +9,13 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from sketchfind.arrays import Array
 from sketchfind.errors import InputError
-from sketchfind.ink.sketch import SIDE, Sketch, centre_lines
+from sketchfind.ink.sketch import SIDE, NamedBox, Sketch, centre_lines
 from sketchfind.ink.thinning import thin
 
 MAX_STROKES = 20_000
 MAX_POINTS = 500_000
 MAX_TRAVEL = 40_000
+MAX_LABELS, MAX_LABEL_TEXT = 32, 200
 
 _SUBPIXEL_BITS = 4
 _PEN_THICKNESS = 2  # on the sketch's grid, whatever the pen's own width
@@ -38,6 +39,15 @@ class Stroke(BaseModel):
     colour: str = Field(default="#000000", pattern="^#[0-9a-fA-F]{6}$", description="Only `paint` uses it.")
 
 
+class Label(BaseModel):
+    """Words for what was in a part of the canvas."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    text: str = Field(max_length=MAX_LABEL_TEXT)
+    box: tuple[_Number, _Number, _Number, _Number] = Field(description="Left, top, right and bottom.")
+
+
 class Drawing(BaseModel):
     """Strokes in the order drawn, on a canvas whose origin is at the top left."""
 
@@ -45,7 +55,8 @@ class Drawing(BaseModel):
 
     width: _Length
     height: _Length
-    strokes: list[Stroke] = Field(max_length=MAX_STROKES)
+    strokes: list[Stroke] = Field(default=[], max_length=MAX_STROKES)
+    labels: list[Label] = Field(default=[], max_length=MAX_LABELS)
 
     @model_validator(mode="after")
     def _limit_points(self) -> Self:
@@ -80,7 +91,13 @@ class Drawing(BaseModel):
             focus=used["focus"] > 127 if "focus" in used else None,
             paint=used.get("paint"),
             ink=layers["pen"],
+            labels=tuple(self._named_box(label) for label in self.labels if label.text.strip()),
         )
+
+    def _named_box(self, label: Label) -> NamedBox:
+        corners = np.reshape(label.box, (2, 2)) / (self.width, self.height)
+        left, top, right, bottom = np.sort(corners, axis=0).clip(0, 1).ravel().tolist()
+        return NamedBox(" ".join(label.text.split()), (left, top, right, bottom))
 
     def _on_grid(self, stroke: Stroke) -> "_Path":
         scale = SIDE / np.array([self.width, self.height])

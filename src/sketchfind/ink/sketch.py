@@ -1,6 +1,7 @@
 """The one form in which every matcher receives a drawing."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -13,6 +14,17 @@ SIDE = 400
 """Sketches and edge maps are squashed to this square, as in the paper."""
 
 _SPECK = 3  # pixels of centre line below which a mark is dust
+
+
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom, from 0 to 1."""
+
+
+class NamedBox(NamedTuple):
+    """A label: words for what was in this part of the picture."""
+
+    text: str
+    box: Box
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,13 +46,14 @@ class Sketch:
 
     ink: Array | None = None
     """Bytes, 255 for full ink: the strokes as drawn, with the dots and fillings that thinning loses."""
+    labels: tuple[NamedBox, ...] = ()
 
     def ticked_options(self) -> dict[str, bool | str]:
         """The search options that `ticked` stands for."""
         return dict(("blank", "empty") if box == "blank_is_empty" else (box, True) for box in self.ticked)
 
     def __post_init__(self) -> None:
-        if not self.lines.any() and self.paint is None:
+        if not self.lines.any() and self.paint is None and not self.labels:
             raise InputError("the sketch is blank: draw at least one line")
 
 

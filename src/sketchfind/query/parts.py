@@ -32,11 +32,19 @@ class Example:
 @dataclass(frozen=True)
 class Query:
     sketch: Sketch | None = None
-    example: Example | None = None
+    likes: tuple[Example, ...] = ()
     text: str = ""
     condition: Condition | None = None
     weights: Array | None = None
     """A grey picture, stretched over the canvas: white counts fully and black not at all."""
+    unlikes: tuple[Example, ...] = ()
+    unwanted_words: tuple[str, ...] = ()
+    """With `unlikes`, what pushes a picture down."""
+
+    @property
+    def example(self) -> Example | None:
+        """The first of `likes`."""
+        return self.likes[0] if self.likes else None
 
     def parts(self) -> list[str]:
         """Which of "sketch", "like" and "text" it has."""

@@ -12,7 +12,7 @@ from sketchfind.errors import InputError
 from sketchfind.features.feature import Feature
 from sketchfind.ink.sketch import Sketch
 from sketchfind.model.network import Network
-from sketchfind.query.parts import Query
+from sketchfind.query.parts import Example, Query
 from sketchfind.search.ranking import best_places, scrambled
 from sketchfind.store.snapshot import Snapshot
 
@@ -37,6 +37,8 @@ class Remarks:
     coverage: float = 1.0
     """The share of the searched pictures that had every feature the method wanted."""
     notes: list[str] = field(default_factory=list)
+    fair_and_good: tuple[float, float] | None = None
+    """The scores from which a hit is a fair fit and a good one, if the method can tell."""
 
 
 @dataclass(frozen=True)
@@ -100,11 +102,10 @@ class Search:
         missing = len(self.rows) - len(scores)
         return np.concatenate([scores, np.full(missing, -np.inf, np.float32)]) if missing else scores
 
-    def example_records(self, feature: Feature) -> list[Array]:
-        """The feature of each of the example's frames."""
-        if self.query.example is None:
+    def example_records(self, feature: Feature, example: Example | None = None) -> list[Array]:
+        """The feature of each frame of an example, by default the query's first."""
+        if (example := example or self.query.example) is None:
             raise InputError("this method needs an example picture")
-        example = self.query.example
         column = self.snapshot.column(feature)
         if example.rows and max(example.rows) < len(column):
             return list(column[example.rows])

@@ -100,7 +100,7 @@ class Engine:
         return Query(
             condition=parse_filter(filter or "", paths=search_paths),
             sketch=None if sketch is None else read_sketch(sketch),
-            example=None if like is None else read_example(like, self.connection),
+            likes=() if like is None else (read_example(like, self.connection),),
             text=text,
             weights=None if weights is None else _grey(weights),
         )

@@ -73,6 +73,7 @@ def search_routes(library: Library, *, read_only: bool) -> APIRouter:
         return Explanation(
             lines=_mask_url(cv2.dilate(found.lines.view(np.uint8), np.ones((2, 2), np.uint8))),
             match=np.where(np.isnan(areas), None, areas.round(3)).tolist(),  # type: ignore[call-overload]
+            parts=found.parts,
             beta=found.beta,
             edges=None if found.edges is None else _mask_url(found.edges),
             partitions=None if found.partitions is None else _mask_url(found.partitions),

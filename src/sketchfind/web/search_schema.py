@@ -9,6 +9,7 @@ from pydantic import Base64Bytes, BaseModel, Field, create_model
 from sketchfind.errors import InputError
 from sketchfind.ink.drawing import Drawing
 from sketchfind.methods.registry import all_methods, method_named
+from sketchfind.search.explanation import PartMatch
 from sketchfind.search.method import Method
 from sketchfind.search.options import Option
 from sketchfind.store.lookup import PICTURE_ID
@@ -110,6 +111,7 @@ class Explanation(BaseModel):
     match: list[list[float | None]] = Field(
         description="Rows of areas, from 0 to 1; null where one did not count."
     )
+    parts: tuple[PartMatch, ...] = Field(description="Where each label and each drawn part matched.")
     beta: int | None
     edges: str | None
     partitions: str | None
