@@ -10,7 +10,7 @@ const ONE_GESTURE_MS = 700;
 const SAVE_AFTER_MS = 400; // so that saving never delays the search after a stroke
 
 export class DrawingHistory extends EventTarget {
-  current = savedDrawing();
+  current = checked(recall("drawing"));
   /** @type {Drawing[]} */ past = [];
   /** @type {Drawing[]} */ future = [];
   #lastNudge = -Infinity;
@@ -37,6 +37,12 @@ export class DrawingHistory extends EventTarget {
     if (performance.now() - this.#lastNudge < ONE_GESTURE_MS) this.#become(drawing);
     else this.commit(drawing);
     this.#lastNudge = performance.now();
+  }
+
+  /** Shows a drawing that was stored, as one step, or a blank canvas if it is none. @param {unknown} stored */
+  restore(stored) {
+    const drawing = checked(stored);
+    if (JSON.stringify(drawing) !== JSON.stringify(this.current)) this.commit(drawing);
   }
 
   undo() {
@@ -73,9 +79,8 @@ export class DrawingHistory extends EventTarget {
   }
 }
 
-/** @returns {Drawing} */
-function savedDrawing() {
-  const saved = recall("drawing");
+/** @param {any} saved @returns {Drawing} */
+function checked(saved) {
   const hasPoints = (/** @type {any} */ stroke) => Array.isArray(stroke?.points?.[0]);
   const usable = saved?.width > 0 && saved.height > 0 && saved.strokes?.every?.(hasPoints);
   return usable ? saved : { ...SHAPES.landscape, strokes: [] };

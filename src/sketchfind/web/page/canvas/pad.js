@@ -1,16 +1,15 @@
 // Turns a mouse, a pen or fingers on the canvas into strokes and moves.
 
+/** @import { Trace } from "../shared/capture.js" */
 /** @import { Drawing, Stroke } from "../types.js" */
 /** @import { DrawingHistory } from "./history.js" */
 /** @import { Toolbar } from "./toolbar.js" */
 import { byId } from "../dom.js";
-import { Palms } from "../shared/palms.js";
-import { moved, rounded } from "./geometry.js";
+import { StrokeCapture } from "../shared/capture.js";
+import { moved } from "./geometry.js";
 import { Layers } from "./layers.js";
 import { Move, showSelection } from "./mover.js";
 
-const ERASER_END = 32; // in PointerEvent.buttons
-const LEAST_STEP = 0.7;
 /** @type {Record<string, [number, number, number]>} */
 const NUDGES = {
   ArrowLeft: [-10, 0, 1],
@@ -22,32 +21,35 @@ const NUDGES = {
   "-": [0, 0, 1 / 1.05],
 };
 
-export class Pad {
+/** Sends `progress` whenever `drawing` changes under the pointer, and `abandon` if that then comes to nothing. */
+export class Pad extends EventTarget {
   #element = byId("pad");
   #layers = new Layers(this.#element);
-  /** @type {{stroke: Stroke, down: PointerEvent} | null} */
+  /** @type {Stroke | null} */
   #live = null;
   /** @type {Move | null} */
   #move = null;
   /** What the layers show, apart from the live stroke. @type {Drawing | null} */
   #painted = null;
-  #palms = new Palms();
+  /** @type {StrokeCapture} */
+  #capture = new StrokeCapture(this.#element, {
+    width: () => this.history.current.width,
+    begin: (trace) => this.#begin(trace),
+    extend: (_, from) => this.#extend(from),
+    end: () => this.#end(),
+    discard: () => this.#discard(),
+  });
 
   /** @param {DrawingHistory} history @param {Toolbar} toolbar */
   constructor(history, toolbar) {
+    super();
     this.history = history;
     this.toolbar = toolbar;
     const pad = this.#element;
-    pad.addEventListener("pointerdown", (event) => this.#press(event));
     pad.addEventListener("pointermove", (event) => this.#drag(event));
     for (const type of /** @type {const} */ (["pointerup", "pointercancel", "lostpointercapture"])) {
       pad.addEventListener(type, (event) => this.#lift(event));
     }
-    pad.addEventListener("contextmenu", (event) => event.preventDefault());
-    // Without this, iPadOS takes quick pen strokes for handwriting or a text selection.
-    pad.addEventListener("touchmove", (event) => event.cancelable && event.preventDefault(), {
-      passive: false,
-    });
     pad.addEventListener("wheel", (event) => this.#turnWheel(event), { passive: false });
     pad.addEventListener("keydown", (event) => this.#pressKey(event));
     history.addEventListener("change", () => this.#painted !== history.current && this.#repaint());
@@ -56,91 +58,71 @@ export class Pad {
     this.#followDensity();
   }
 
+  /** The drawing as it is now, with the stroke or the move in progress. @returns {Drawing} */
+  get drawing() {
+    const [live, { current }] = [this.#live, this.history];
+    if (!live) return this.#move?.result ?? current;
+    return { ...current, strokes: [...current.strokes, { ...live, points: [...live.points] }] };
+  }
+
   get inUse() {
     return Boolean(this.#live || this.#move);
   }
 
-  /** @param {PointerEvent} event */
-  #press(event) {
-    this.#watchForPalm(event);
-    const erasing = Boolean(event.buttons & ERASER_END);
-    if (this.#palms.made(event) || this.#live || (event.button !== 0 && !erasing)) return;
-    this.#element.setPointerCapture(event.pointerId);
+  /** @param {Trace} trace */
+  #begin({ down, erasing, points }) {
     const tool = erasing ? "eraser" : this.toolbar.tool;
-    const [point] = this.#pointsOf([event]);
     if (tool === "move") {
-      this.#move ??= new Move(
-        this.history.current,
-        byId("selection").contains(/** @type {Node} */ (event.target)),
-      );
-      this.#move.press(event.pointerId, point);
-    } else {
-      this.#live = { stroke: { ...this.toolbar.brush(tool), points: [point] }, down: event };
-      this.#layers.add(this.#live.stroke, 0, false);
-      byId("invitation").hidden = true;
+      this.#element.setPointerCapture(down.pointerId);
+      const byCorner = byId("selection").contains(/** @type {Node} */ (down.target));
+      this.#move ??= new Move(this.history.current, byCorner);
+      this.#move.press(down.pointerId, points[0]);
+      return false; // a pinch needs two pointers, so the move follows them itself
     }
+    this.#live = { ...this.toolbar.brush(tool), points };
+    this.#layers.add(this.#live, 0, false);
+    byId("invitation").hidden = true;
+    return true;
   }
 
-  /** @param {PointerEvent} event */
-  #drag(event) {
-    this.#watchForPalm(event);
-    this.#outlineBrush(event);
-    if (this.#move?.fingers.has(event.pointerId)) {
-      this.#move.drag(event.pointerId, this.#pointsOf([event])[0]);
-      this.#repaint();
-    }
-    if (this.#live?.down.pointerId !== event.pointerId) return;
-    const coalesced = event.getCoalescedEvents?.() ?? []; // missing on plain http
-    const { stroke } = this.#live;
-    const from = stroke.points.length;
-    for (const point of this.#pointsOf(coalesced.length ? coalesced : [event])) {
-      const [x, y] = stroke.points[stroke.points.length - 1];
-      if (Math.hypot(point[0] - x, point[1] - y) >= LEAST_STEP) stroke.points.push(point);
-    }
-    this.#layers.add(stroke, from, false);
+  /** @param {number} from */
+  #extend(from) {
+    if (!this.#live) return;
+    this.#layers.add(this.#live, from, false);
+    this.dispatchEvent(new Event("progress"));
   }
 
-  /** @param {PointerEvent} event */
-  #lift(event) {
-    this.#watchForPalm(event);
-    const move = this.#move;
-    move?.lift(event.pointerId);
-    if (move && !move.fingers.size) {
-      this.#move = null;
-      this.history.commit(move.result);
-    }
-    if (this.#live?.down.pointerId !== event.pointerId) return;
-    const { stroke } = this.#live;
-    // The system cancels a touch that it finds to be a palm. Any real stroke is kept.
-    const rested =
-      event.type === "pointercancel" && event.pointerType === "touch" && stroke.points.length < 3;
-    const { current } = this.history;
-    if (rested || (stroke.tool === "eraser" && !current.strokes.length)) return this.#discard();
+  #end() {
+    const [stroke, { current }] = [this.#live, this.history];
+    if (!stroke || (stroke.tool === "eraser" && !current.strokes.length)) return this.#discard();
     this.#live = null;
     this.#layers.add(stroke, stroke.points.length);
     this.#painted = { ...current, strokes: [...current.strokes, stroke] };
     this.history.commit(this.#painted);
   }
 
-  /** @param {PointerEvent} event */
-  #watchForPalm(event) {
-    if (this.#palms.exposes(event, this.#live?.down)) this.#discard();
-  }
-
   #discard() {
     this.#live = null;
     this.#repaint();
+    this.dispatchEvent(new Event("abandon"));
   }
 
-  /** @param {PointerEvent[]} events */
-  #pointsOf(events) {
-    const { left, top, width } = this.#element.getBoundingClientRect();
-    const scale = this.history.current.width / width;
-    return events.map(({ clientX, clientY, pointerType, pressure }) =>
-      [(clientX - left) * scale, (clientY - top) * scale, ...(pointerType === "pen" ? [pressure] : [])].map(
-        rounded,
-      ),
-    );
+  /** @param {PointerEvent} event */
+  #drag(event) {
+    this.#outlineBrush(event);
+    if (!this.#move?.fingers.has(event.pointerId)) return;
+    this.#move.drag(event.pointerId, this.#capture.pointsOf([event])[0]);
+    this.#repaint();
+    this.dispatchEvent(new Event("progress"));
+  }
+
+  /** @param {PointerEvent} event */
+  #lift(event) {
+    const move = this.#move;
+    move?.lift(event.pointerId);
+    if (!move || move.fingers.size) return;
+    this.#move = null;
+    this.history.commit(move.result);
   }
 
   /** @param {WheelEvent} event */
@@ -171,7 +153,7 @@ export class Pad {
     const drawing = this.#move?.result ?? this.history.current;
     this.#element.style.setProperty("--aspect", String(drawing.width / drawing.height));
     this.#layers.show(drawing);
-    if (this.#live) this.#layers.add(this.#live.stroke, 0, false);
+    if (this.#live) this.#layers.add(this.#live, 0, false);
     this.#painted = drawing;
     this.#decorate(drawing);
   }
