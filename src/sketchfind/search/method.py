@@ -21,6 +21,8 @@ class Method:
     summary: ClassVar[str]
     takes: ClassVar[tuple[str, ...]]
     """The parts of a query that it uses, out of "sketch", "like" and "text"."""
+    optional: ClassVar[bool] = False
+    """Its `features` are stored only on request, as by `sketchfind index --method NAME`."""
 
     def __post_init__(self) -> None:
         for name, declared in self.options().items():
