@@ -1,7 +1,7 @@
 // Calls the server. Every address is relative, because a proxy may serve the page under a sub-path.
 
-/** @import { Explanation, Hit, InboxItem, MethodInfo, Query } from "./types.js" */
-/** @import { ReadDrawing, SearchResponse, Status } from "./types.js" */
+/** @import { Picture, Problem as ProblemBody, Routes } from "./schema.js" */
+/** @import { Query } from "./types.js" */
 
 export const UNREACHABLE = 0;
 export const SUPERSEDED = 409;
@@ -11,11 +11,11 @@ export const MAX_UPLOAD_BYTES = 64 * 2 ** 20;
 const client = crypto.getRandomValues(new Uint32Array(3)).join("-");
 
 export class Problem extends Error {
-  /** @param {string} message @param {number} status @param {number | null} position In the filter. */
-  constructor(message, status, position = null) {
+  /** @param {string} message @param {number} status @param {Partial<ProblemBody>} [body] */
+  constructor(message, status, body = {}) {
     super(message);
     this.status = status;
-    this.position = position;
+    this.body = body;
   }
 }
 
@@ -25,53 +25,55 @@ export function asProblem(error) {
   throw error;
 }
 
-/** @param {string} path @param {RequestInit} [settings] @returns {Promise<any>} */
-async function call(path, settings) {
-  const response = await fetch(`api/${path}`, settings).catch(() => null);
-  const body = await response?.json().catch(() => null);
-  if (response?.ok && body) return body;
+/**
+ * Throws a `Problem` if the server refuses or is gone. Parameters that the route's path does not name go
+ * into the query string.
+ * @template {keyof Routes} Route
+ * @param {Route} route Such as "GET /api/pictures/{id}".
+ * @param {{parameters?: Routes[Route]["parameters"], body?: Routes[Route]["body"]} & Omit<RequestInit, "body">} [request]
+ * @returns {Promise<Routes[Route]["answer"]>}
+ */
+export async function call(route, { parameters, body, ...settings } = {}) {
+  const sent =
+    body === undefined || body instanceof Blob
+      ? { body }
+      : { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
+  const method = route.split(" ")[0];
+  const response = await fetch(urlOf(route, parameters), { method, ...sent, ...settings }).catch(() => null);
+  if (response?.status === 204) return null;
+  const answer = await response?.json().catch(() => undefined);
+  if (response?.ok && answer !== undefined) return answer;
   // A proxy answers 502 to 504, without JSON, for a server that has gone.
-  if (!response || response.ok || (!body && response.status > 501)) {
+  if (!response || response.ok || (!answer && response.status > 501)) {
     throw new Problem("the server cannot be reached", UNREACHABLE);
   }
-  throw new Problem(
-    body?.detail ?? `the server answered ${response.status}`,
-    response.status,
-    body?.position,
-  );
+  throw new Problem(answer?.detail ?? `the server answered ${response.status}`, response.status, answer);
 }
 
-/** @param {string} path @param {object} body */
-function post(path, body) {
-  const headers = { "Content-Type": "application/json" };
-  return call(path, { method: "POST", headers, body: JSON.stringify(body), priority: "high" });
+/** @template {keyof Routes} Route @param {Route} route @param {Routes[Route]["parameters"]} [parameters] */
+export function urlOf(route, parameters = {}) {
+  const rest = new Map(Object.entries(parameters));
+  const path = route.split(" /")[1].replace(/\{(\w+)\}/g, (_, name) => {
+    const value = String(rest.get(name));
+    rest.delete(name);
+    return encodeURIComponent(value);
+  });
+  const pairs = [...rest].flatMap(([name, values]) => [values ?? []].flat().map((each) => [name, `${each}`]));
+  return pairs.length ? `${path}?${new URLSearchParams(pairs)}` : path;
 }
 
-/** @param {Query} query @param {number} offset @param {number} limit @returns {Promise<SearchResponse>} */
+/** @param {Query} query @param {number} offset @param {number} limit */
 export const search = (query, offset, limit) =>
-  post("search", { ...query, offset, limit, fold: true, client });
+  call("POST /api/search", { body: { ...query, offset, limit, fold: true, client }, priority: "high" });
 
-/** @param {Hit} hit @param {Query} query @returns {Promise<Explanation>} */
-export const explain = (hit, { sketch, method }) =>
-  post(`pictures/${hit.id}/explanation`, { sketch, method });
+/** @param {Picture} picture @param {Query} query */
+export const explain = ({ id }, { sketch, method }) =>
+  call("POST /api/pictures/{id}/explanation", { parameters: { id }, body: { sketch, method } });
 
-/** @param {File} file @returns {Promise<ReadDrawing>} */
-export const readDrawing = (file) => call("drawings", { method: "POST", body: file });
+/** @param {File} file */
+export const readDrawing = (file) => call("POST /api/drawings", { body: file });
 
-/** @returns {Promise<MethodInfo[]>} */
-export const methods = () => call("methods");
+export const inbox = () => call("GET /api/inbox");
 
-/** A server that has gone to sleep never answers, hence the time limit. @returns {Promise<Status>} */
-export const status = () => call("status", { signal: AbortSignal.timeout(15_000) });
-
-/** @returns {Promise<InboxItem>} */
-export const inbox = () => call("inbox");
-
-/** @returns {Promise<{path: string, reason: string}[]>} */
-export const skipped = () => call("skipped");
-
-/** @param {string} start @returns {Promise<{tag: string, files: number}[]>} */
-export const tags = (start) => call(`tags?${new URLSearchParams({ start, limit: "8" })}`);
-
-/** @param {Hit} hit @param {"thumbnail" | "large" | "original"} form */
-export const pictureUrl = (hit, form) => `api/pictures/${hit.id}/${form}`;
+/** @param {{id: string}} picture @param {"thumbnail" | "large" | "original"} form */
+export const pictureUrl = ({ id }, form) => urlOf(`GET /api/pictures/{id}/${form}`, { id });

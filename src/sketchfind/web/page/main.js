@@ -1,6 +1,7 @@
 // Joins the parts: a change to the drawing, the boxes, the example or the options starts a search.
 
-/** @import { Hit, Query, Status } from "./types.js" */
+/** @import { Hit, Status } from "./schema.js" */
+/** @import { Query } from "./types.js" */
 /** @import { Listing } from "./results/listing.js" */
 import * as api from "./api.js";
 import { DrawingHistory } from "./canvas/history.js";
@@ -66,7 +67,7 @@ function ask() {
 /** @param {Listing | api.Problem} outcome @param {Query} query @param {string} remark */
 function show(outcome, query, remark) {
   const aspect = history.current.width / history.current.height;
-  const isFilterError = outcome instanceof api.Problem && outcome.position !== null;
+  const isFilterError = outcome instanceof api.Problem && typeof outcome.body.position === "number";
   boxes.showError(isFilterError ? outcome : null, query.filter);
   if (!(outcome instanceof api.Problem)) {
     summarise(outcome, remark, monitor.status);
@@ -84,7 +85,7 @@ function show(outcome, query, remark) {
 async function hear(status, recovered) {
   if (recovered) searched.state = ""; // thumbnails may have failed meanwhile
   // Offering the methods starts the first search.
-  if (!lastHeard) methods.offer(await api.methods());
+  if (!lastHeard) methods.offer(await api.call("GET /api/methods"));
   else if (searched.lost) searcher.search();
   else if (stateOf(status) !== searched.state) refreshGently();
   if (lastHeard && status.inbox && status.inbox !== lastHeard.inbox) await files.openInbox();

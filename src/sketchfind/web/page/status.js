@@ -1,19 +1,20 @@
 // Keeps asking the server how it is, and shows indexing, skipped files and a lost connection.
 
-/** @import { Progress, Status } from "./types.js" */
+/** @import { Progress, Status } from "./schema.js" */
 import * as api from "./api.js";
 import { byId, make, onClick, say, setText } from "./dom.js";
 import { toast } from "./toast.js";
 import { counted, number, sentence, timeLeft } from "./wording.js";
 
 const POLL_MS = 1000;
+const PATIENCE_MS = 15_000; // a server that has gone to sleep never answers
 const MOST_SKIPPED_SHOWN = 1000;
 const STAGES = {
   scanning: "Looking through the folders",
   reading: "Reading pictures",
   computing: "Updating the index",
   downloading: "Downloading the model, once",
-  learning: "Learning what is in the pictures",
+  learning: "Analysing the pictures",
 };
 
 export class Monitor {
@@ -43,7 +44,7 @@ export class Monitor {
 
   async #poll() {
     try {
-      this.status = await api.status();
+      this.status = await api.call("GET /api/status", { signal: AbortSignal.timeout(PATIENCE_MS) });
       const recovered = this.#wasLost;
       this.#wasLost = false;
       say("lost", "");
@@ -81,13 +82,16 @@ function showLibraryNotes({ warnings, offline_roots, skipped }) {
 }
 
 async function showSkipped() {
-  const files = await api.skipped().catch(api.asProblem);
+  const files = await api.call("GET /api/skipped").catch(api.asProblem);
   if (files instanceof api.Problem) return toast(sentence(files.message));
   const shown = files.slice(0, MOST_SKIPPED_SHOWN);
   if (files.length > shown.length) {
     shown.push({ path: `And ${number(files.length - shown.length)} more`, reason: "see sketchfind info" });
   }
-  const rows = shown.flatMap(({ path, reason }) => [make("dt", {}, path), make("dd", {}, sentence(reason))]);
+  const rows = shown.flatMap(({ path, reason }) => [
+    make("dt", {}, path ?? ""),
+    make("dd", {}, sentence(reason)),
+  ]);
   byId("skipped-files").replaceChildren(...rows);
   byId("skipped", HTMLDialogElement).showModal();
 }

@@ -57,7 +57,7 @@ export class Boxes extends EventTarget {
     error.hidden = !problem;
     this.#filter.ariaInvalid = String(Boolean(problem));
     if (!problem) return error.replaceChildren();
-    const [characters, at] = [[...filter], problem.position ?? 0]; // the server counts code points
+    const [characters, at] = [[...filter], problem.body.position ?? 0]; // the server counts code points
     const reason = problem.message.match(/character \d+, (.*?): ['"]/)?.[1] ?? problem.message;
     const [before, after] = [characters.slice(Math.max(0, at - 30), at), characters.slice(at + 1, at + 30)];
     const place = make("code", {}, before.join(""), make("mark", {}, characters[at] ?? " "), after.join(""));
@@ -77,7 +77,9 @@ export class Boxes extends EventTarget {
     if (!found) return this.#offer([]);
     const [, before, minus, phrase, tag, word] = found;
     const turn = ++this.#completionTurn;
-    const tags = await api.tags((phrase ?? tag ?? word).slice(0, 200)).catch(() => []);
+    const tags = await api
+      .call("GET /api/tags", { parameters: { start: (phrase ?? tag ?? word).slice(0, 200), limit: 8 } })
+      .catch(() => []);
     if (turn !== this.#completionTurn) return;
     const options = tags.map(({ tag, files }, index) => {
       const onclick = () => {

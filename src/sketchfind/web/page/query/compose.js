@@ -1,13 +1,13 @@
 // Puts a query together from the parts that the chosen method takes.
 
-/** @import { Drawing, Part, Query } from "../types.js" */
+/** @import { Drawing, Query } from "../types.js" */
 /** @import { Boxes } from "./boxes.js" */
 /** @import { Example } from "./example.js" */
 /** @import { MethodPanel } from "./methods.js" */
 import { isBlank } from "../canvas/layers.js";
 import { EVERYTHING } from "./filters.js";
 
-/** @type {Record<Part, string>} */
+/** @type {Record<string, string>} */
 const WORDING = { sketch: "a sketch", like: "an example", text: "words" };
 const UNUSED = { sketch: "the sketch", like: "the example", text: "the words" };
 
@@ -22,7 +22,7 @@ export function compose(drawing, example, boxes, methods) {
     text: boxes.words ? { text: boxes.words } : null,
   };
   const { takes, name } = methods;
-  const given = /** @type {Part[]} */ (Object.keys(parts)).filter((part) => parts[part]);
+  const given = /** @type {(keyof typeof parts)[]} */ (Object.keys(parts)).filter((part) => parts[part]);
   const used = given.filter((part) => takes.includes(part));
   const unused = given.filter((part) => !takes.includes(part));
   const filter = boxes.filter.trim() ? boxes.filter : used.length ? "" : EVERYTHING;

@@ -1,6 +1,7 @@
 // The plain options and the Advanced panel, which is built from the server's list of methods.
 
-/** @import { MethodInfo, OptionValue, Part, Query } from "../types.js" */
+/** @import { MethodInfo } from "../schema.js" */
+/** @import { OptionValue, Query } from "../types.js" */
 import { byId, inputsIn, make, onClick, say, setText } from "../dom.js";
 import { optionRow } from "./option-controls.js";
 
@@ -35,7 +36,7 @@ export class MethodPanel extends EventTarget {
     const pairs = PAPER_PAIRS.map((name) => ({
       name,
       summary: "One of the example paper's pairs: the sum of both descriptors' ranks.",
-      takes: /** @type {Part[]} */ (["like"]),
+      takes: ["like"],
       options: [],
     }));
     this.#methods = new Map([...methods, ...pairs].map((method) => [method.name, method]));
@@ -45,7 +46,7 @@ export class MethodPanel extends EventTarget {
       const label =
         takes.length > 1
           ? "Any query"
-          : { sketch: "By sketch", like: "By example", text: "By words" }[takes[0]];
+          : ({ sketch: "By sketch", like: "By example", text: "By words" }[takes[0]] ?? "");
       const group = groups.get(label) ?? make("optgroup", { label });
       group.append(new Option(name, name));
       groups.set(label, group);
@@ -59,7 +60,7 @@ export class MethodPanel extends EventTarget {
     return this.#list.value || DEFAULT;
   }
 
-  /** The parts of a query that the method accepts. A fusion takes what its members take. @returns {Part[]} */
+  /** The parts of a query that the method accepts. A fusion takes what its members take. */
   get takes() {
     const { takes = ["sketch", "like", "text"], options = [] } = this.#methods.get(this.name) ?? {};
     const measures = this.#values.measures ?? options.find(({ name }) => name === "measures")?.default;
@@ -72,7 +73,9 @@ export class MethodPanel extends EventTarget {
   get request() {
     const ticked = [...this.#plain.values()].filter((box) => box.checked && !box.disabled);
     const options = { ...this.#values, ...Object.fromEntries(ticked.map((box) => [box.name, true])) };
-    return Object.keys(options).length ? { name: this.name, ...options } : this.name;
+    return Object.keys(options).length
+      ? /** @type {Query["method"]} */ ({ name: this.name, ...options })
+      : this.name;
   }
 
   /** Takes over the boxes ticked on a printed sheet, in place of the last sheet's. @param {Record<string, OptionValue>} options */

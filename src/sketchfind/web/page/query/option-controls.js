@@ -1,6 +1,7 @@
 // A form control for each kind of option that a method can declare.
 
-/** @import { OptionInfo, OptionValue } from "../types.js" */
+/** @import { OptionInfo } from "../schema.js" */
+/** @import { OptionValue } from "../types.js" */
 import { clamp, make } from "../dom.js";
 import { capitalised } from "../wording.js";
 

@@ -1,6 +1,7 @@
 // The hits of one query. The first few come with the search, and the rest as they are needed.
 
-/** @import { Hit, Query, SearchResponse } from "../types.js" */
+/** @import { Hit, SearchResponse } from "../schema.js" */
+/** @import { Query } from "../types.js" */
 import * as api from "../api.js";
 
 const PAGE = 300;

@@ -1,6 +1,6 @@
 // The words above the grid, and in its place when there is nothing to show.
 
-/** @import { Status } from "../types.js" */
+/** @import { Status } from "../schema.js" */
 /** @import { Listing } from "./listing.js" */
 import { byId, setText } from "../dom.js";
 import { isRanked } from "../query/compose.js";
