@@ -38,9 +38,9 @@ def test_a_picture_looks_the_same_whatever_ran_before_and_on_any_number_of_cores
         network.encode_image(coffee),
         network.encode_image(cat, all_cores=True),
     )
-    assert cosines(first.whole, again.whole) > 0.995
+    assert cosines(first.embedding, again.embedding) > 0.995
     assert (network.encode_image(cat).tokens == first.tokens).all()
-    assert cosines(first.whole, other.whole) < 0.8
+    assert cosines(first.embedding, other.embedding) < 0.8
 
 
 def test_the_runtime_is_told_to_report_to_nobody(network):
@@ -60,10 +60,10 @@ def test_a_named_folder_is_converted_with_no_download(network, tmp_path, monkeyp
     in_float, text_in_float = exact.encode_image(cat), exact.encode_text("a cat")
     unmerged = Network(published, int8=False, merging=False).encode_image(cat)
     monkeypatch.undo()
-    assert cosines(network.encode_image(cat).whole, in_float.whole) > 0.99
+    assert cosines(network.encode_image(cat).embedding, in_float.embedding) > 0.99
     assert np.median(cosines(network.encode_image(cat).tokens, in_float.tokens)) > 0.99
     assert cosines(network.encode_text("a cat"), text_in_float) > 0.98
-    assert cosines(network.encode_image(cat).whole, unmerged.whole) > 0.98
+    assert cosines(network.encode_image(cat).embedding, unmerged.embedding) > 0.98
     assert np.median(cosines(network.encode_image(cat).tokens, unmerged.tokens)) > 0.98
 
 
@@ -92,7 +92,7 @@ def test_the_graphs_agree_with_transformers(tmp_path, monkeypatch):
     seen = theirs.vision_model(
         torch.tensor(cat).permute(2, 0, 1)[None] / 127.5 - 1, output_hidden_states=True
     )
-    assert cosines(ours.encode_image(cat).whole, seen.pooler_output[0].numpy()) > 0.9999
+    assert cosines(ours.encode_image(cat).embedding, seen.pooler_output[0].numpy()) > 0.9999
     for tokens, layer in zip(ours.encode_image(cat).tokens, TAPPED_LAYERS, strict=True):
         expected = torch.nn.functional.layer_norm(seen.hidden_states[layer][0], (768,), eps=1e-6).numpy()
         assert np.allclose(tokens.reshape(-1, 768) @ siglip.rotation(), expected, atol=0.02)

@@ -1,1 +1,1 @@
-"""RequestQueue downloaded weights into a running network."""
+"""Turns downloaded weights into a running network."""

@@ -1,4 +1,4 @@
-"""RequestQueue the published weights into the files that `Network` runs. After this, the download is not needed."""
+"""Turns the published weights into the files that `Network` runs. After this, the download is not needed."""
 
 import os
 import shutil

@@ -29,7 +29,12 @@ _GPUS = (
 class Encoding(NamedTuple):
     tokens: Array
     """Tapped layers x rows x columns x WIDTH."""
-    whole: Array
+    embedding: Array
+    """The picture's unit vector, in the space that it shares with words."""
+
+    @property
+    def whole(self) -> Array:
+        return self.embedding
 
 
 class Network:
@@ -80,7 +85,7 @@ class Network:
         return self._folder().is_dir()
 
     def encode_image(self, pixels: Array, *, all_cores: bool = False) -> Encoding:
-        """Run on square RGB bytes of a picture's or a sketch's size. A query uses `all_cores`."""
+        """Run on square RGB bytes with a side of 224, 192 or 160. A query uses `all_cores`."""
         grid = len(pixels) // PATCH
         patches = pixels.reshape(grid, PATCH, grid, PATCH, 3).transpose(0, 2, 1, 3, 4).reshape(1, grid**2, -1)
         inputs = {
@@ -88,8 +93,8 @@ class Network:
             "positions": self._positions(grid),
             "kept": np.array(TOKENS_KEPT[grid], np.int64),
         }
-        tokens, whole = self._session("vision", CORES if all_cores else 1).run(["tokens", "whole"], inputs)
-        return Encoding(tokens.reshape(-1, grid, grid, WIDTH), whole[0] / np.linalg.norm(whole))
+        tokens, (embedding,) = self._session("vision", CORES if all_cores else 1).run(None, inputs)
+        return Encoding(tokens.reshape(-1, grid, grid, WIDTH), embedding / np.linalg.norm(embedding))
 
     def encode_query_image(self, pixels: Array) -> Encoding:
         """`encode_image` on all cores, cached for when only the words, the filter or the page of results changes."""
@@ -107,8 +112,8 @@ class Network:
         tokenizer = self._once("tokenizer", self._tokenizer)
         tokens = [*tokenizer.encode(text.lower())[: TEXT_TOKENS - 1], tokenizer.eos_id()]
         tokens += [tokenizer.pad_id()] * (TEXT_TOKENS - len(tokens))
-        (whole,) = session.run(["whole"], {"embedded": vocabulary[tokens].astype(np.float32)[None]})
-        return np.asarray(whole[0] / np.linalg.norm(whole))
+        ((embedding,),) = session.run(None, {"embedded": vocabulary[tokens].astype(np.float32)[None]})
+        return np.asarray(embedding / np.linalg.norm(embedding))
 
     def _tokenizer(self) -> Any:
         from sentencepiece import SentencePieceProcessor

@@ -13,5 +13,5 @@ TAPPED_LAYERS = (7, 9)
 """Middle layers know shape and pose. The last ones know only what a thing is."""
 MERGED_AFTER = (4, 7, 9)
 """The layers after which like tokens merge. Any earlier, and they would lose their shapes."""
-TOKENS_KEPT = {14: (160, 120, 96), 12: (144, 104, 72)}
-"""After each of those, for a grid of patches with this side: a picture's, and a sketch's."""
+TOKENS_KEPT = {14: (160, 120, 96), 12: (144, 104, 72), 10: (84, 64, 50)}
+"""After each of those, for a grid of patches with this side: a picture's, a sketch's, and the quick pass's."""

@@ -39,7 +39,7 @@ def patch_positions(weights: Weights) -> Array:
 
 
 def vision_graph(weights: Weights, *, int8: bool, merging: bool) -> bytes:
-    """From `patches` (rows, then columns, then RGB; -1 to 1) and their `positions` to `tokens` and `whole`.
+    """From `patches` (rows, then columns, then RGB; -1 to 1) and their `positions` to `tokens` and `embedding`.
 
     With `merging`, the input `kept` says how many tokens go on after each layer of MERGED_AFTER.
     """
@@ -59,11 +59,11 @@ def vision_graph(weights: Weights, *, int8: bool, merging: bool) -> bytes:
         if merging and number in MERGED_AFTER:
             stream = merger.merge(stream, graph.op("Gather", kept, np.array([MERGED_AFTER.index(number)])))
     tokens = graph.op("Concat", *tapped, axis=0)
-    return graph.serialised(tokens=tokens, whole=tower.pooled(merger.repeated(stream)))
+    return graph.serialised(tokens=tokens, embedding=tower.pooled(merger.repeated(stream)))
 
 
 def text_graph(weights: Weights, *, int8: bool) -> bytes:
-    """From `embedded` tokens to the text's `whole` vector."""
+    """From `embedded` tokens to the text's `embedding`."""
     graph = Graph(int8=int8)
     tower = _Tower(graph, weights, "text_model.")
     positions = tower.weight("embeddings.position_embedding.weight")
@@ -73,7 +73,7 @@ def text_graph(weights: Weights, *, int8: bool) -> bytes:
         stream = tower.layer(number, stream)
     last = graph.op("Gather", stream, np.array(-1), axis=1)
     weight, bias = tower.after_norm("final_layer_norm", *tower.dense("head"))
-    return graph.serialised(whole=graph.op("Gemm", tower.normalised(last), weight, bias))
+    return graph.serialised(embedding=graph.op("Gemm", tower.normalised(last), weight, bias))
 
 
 class _Tower:
