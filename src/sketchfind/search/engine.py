@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -17,13 +18,13 @@ from sketchfind.model.network import Network
 from sketchfind.query.examples import ExampleSource, read_example
 from sketchfind.query.filter import parse_filter
 from sketchfind.query.parts import Query
+from sketchfind.search.catalogue import Catalogue
 from sketchfind.search.context import Scanner, Search
 from sketchfind.search.explanation import Explanation
 from sketchfind.search.hits import Results, list_hits
 from sketchfind.search.method import Method
-from sketchfind.search.ranking import best_first, cap_clips
+from sketchfind.search.ranking import best_first, cap_clips, mean_ranks
 from sketchfind.store import lookup, matching
-from sketchfind.store.conditions import EVERYTHING, Condition
 from sketchfind.store.snapshot import Snapshot
 
 MAX_TEXT = 2000
@@ -40,15 +41,39 @@ class Ranking:
     scores: Array
     """One for each of `search.rows`."""
 
-    def rank_of(self, rows: list[int]) -> float | None:
-        """The best rank among these rows, a tie taking the mean of its ranks. None if none is a hit."""
-        score = self.scores[np.isin(self.search.rows, rows)].max(initial=-np.inf)
-        if score == -np.inf:
-            return None
-        return float((self.scores > score).sum() + ((self.scores == score).sum() + 1) / 2)
+    @property
+    def rows(self) -> Array:
+        return self.search.rows
+
+    @property
+    def coverage(self) -> float:
+        return self.search.remarks.coverage
+
+    @property
+    def notes(self) -> list[str]:
+        return self.search.remarks.notes
+
+    def best(self, count: int | None = None) -> tuple[Array, Array]:
+        """The rows of the best hits, best first, and their scores."""
+        places = self._best(count)
+        return self.rows[places], self.scores[places]
 
     def best_rows(self, count: int | None = None) -> Array:
-        return self.search.rows[self._best(count)]
+        return self.best(count)[0]
+
+    def ranks_of(self, rows: Sequence[int] | Array) -> tuple[Array, Array]:
+        """Each row's rank, and the size of its tie. A tie takes the mean of its ranks; no hit is infinity."""
+        is_hit = self.scores > -np.inf
+        rank_by_row = np.full(len(self.search.snapshot.keys), np.inf)
+        rank_by_row[self.rows[is_hit]] = ranks = mean_ranks(self.scores[is_hit])
+        wanted = rank_by_row[np.asarray(rows, np.int64)]
+        ranks.sort()
+        return wanted, np.maximum(np.searchsorted(ranks, wanted, "right") - np.searchsorted(ranks, wanted), 1)
+
+    def rank_of(self, rows: Sequence[int] | Array) -> float | None:
+        """The best rank among these rows. None if none is a hit."""
+        best = float(self.ranks_of(rows)[0].min(initial=np.inf))
+        return best if best < np.inf else None
 
     def results(self, limit: int | None, offset: int = 0, *, fold: bool = False) -> Results:
         search = self.search
@@ -70,14 +95,13 @@ def rows_needed(limit: int | None, offset: int, *, fold: bool) -> int | None:
     return limit and (offset + limit) * (2 if fold else 1)
 
 
-class Engine:
+class Engine(Catalogue):
     """Answers queries about one moment of an index."""
 
     def __init__(
         self, snapshot: Snapshot, connection: sqlite3.Connection, network: Network, scanner: Scanner | None
     ) -> None:
-        self.snapshot = snapshot
-        self.connection = connection
+        super().__init__(snapshot, connection)
         self._network = network
         self._scanner = scanner
 
@@ -105,16 +129,30 @@ class Engine:
             weights=None if weights is None else _grey(weights),
         )
 
-    def rank(self, query: Query, method: Method, *, keep: int | None = None, per_clip: int = 0) -> Ranking:
-        """Score every picture that passes the filter. With `keep`, only that many best scores need be exact."""
+    def rank(
+        self,
+        query: Query,
+        method: Method,
+        *,
+        keep: int | None = None,
+        per_clip: int = 0,
+        among: Array | None = None,
+    ) -> Ranking:
+        """Score every picture that passes the filter, or only those of the rows `among`.
+
+        With `keep`, only that many best scores need be exact.
+        """
         method = _checked(method, query)
         condition = query.condition
         rows = self.rows_meeting(condition)
+        if among is not None:
+            rows = rows[np.isin(rows, among)]
         if query.example and query.example.left_out:
             rows = rows[~np.isin(rows, query.example.left_out)]
         frames = self.snapshot.derived("frames", lambda: matching.rows_with_time(self.connection))
         capped = bool(per_clip and len(frames) and len(rows))
         search = self.search(query, rows, None if capped else keep)
+        search.remarks.notes += _unused_layers(method, query)
         if not len(rows):
             scores = np.empty(0)
         elif query.parts():
@@ -127,12 +165,6 @@ class Engine:
         if capped:
             cap_clips(scores, self.snapshot.keys, rows, frames, per_clip)
         return Ranking(search, scores)
-
-    def rows_meeting(self, condition: Condition | None) -> Array:
-        """Ascending."""
-        if condition is None or condition == EVERYTHING:
-            return self.snapshot.rows
-        return self.snapshot.derived(condition, lambda: matching.rows_meeting(self.connection, condition))
 
     def search(self, query: Query, rows: Array, keep: int | None = None) -> Search:
         return Search(query, rows, keep, self.snapshot, self.connection, self._network, self._scanner)
@@ -154,6 +186,17 @@ def _checked(method: Method, query: Query) -> Method:
         raise InputError(f"{method.name} searches by {wanted}, and cannot use {_WORDING[unused[0]]}")
     ticked = query.sketch.ticked_options() if query.sketch else {}
     return replace(method, **{name: value for name, value in ticked.items() if name in method.options()})
+
+
+def _unused_layers(method: Method, query: Query) -> list[str]:
+    """A note for each layer of the sketch that the method ignores. Ignoring the whole query is an error."""
+    if (sketch := query.sketch) is None:
+        return []
+    drawn = {"lines": sketch.lines.any(), "paint": sketch.paint is not None, "labels": bool(sketch.labels)}
+    unused = [layer for layer in drawn if drawn[layer] and layer not in method.layers_used()]
+    if unused and len(unused) == sum(drawn.values()) and query.parts() == ["sketch"]:
+        raise InputError(f"{method.name} needs a sketch with {' or '.join(method.layers_used())}")
+    return [f"{method.name} does not use the sketch's {layer.replace('paint', 'colour')}" for layer in unused]
 
 
 def _grey(source: WeightsSource) -> Array:

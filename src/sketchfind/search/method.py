@@ -1,6 +1,6 @@
 """The base of all search methods."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, ClassVar
 
@@ -21,6 +21,8 @@ class Method:
     summary: ClassVar[str]
     takes: ClassVar[tuple[str, ...]]
     """The parts of a query that it uses, out of "sketch", "like" and "text"."""
+    layers: ClassVar[tuple[str, ...]] = ("lines", "paint", "labels")
+    """The layers of a sketch that it uses. The results name any other that the sketch has."""
     optional: ClassVar[bool] = False
     """Its `features` are stored only on request, as by `sketchfind index --method NAME`."""
 
@@ -37,8 +39,15 @@ class Method:
         """Features of its own that `index` must compute."""
         return ()
 
+    @classmethod
+    def prepare(cls, step: Callable[[int, int], object]) -> None:
+        """Fetch what its features need, calling `step(done, total)` with the bytes so far."""
+
     def parts_used(self) -> tuple[str, ...]:
         return self.takes
+
+    def layers_used(self) -> tuple[str, ...]:
+        return self.layers
 
     def score(self, search: "Search") -> "Array":
         """One score for each of `search.rows`: higher is better, and minus infinity is no hit."""

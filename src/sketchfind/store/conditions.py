@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sketchfind.store.folders import subtree
+from sketchfind.store.words import fold
 
 TEXT_FIELDS = ("tag", "title", "folder", "name")
 SHAPES = {
@@ -32,6 +33,10 @@ def has_words(words: list[str], fields: tuple[str, ...], *, prefix: bool) -> Con
     """The words, which come from `store.words` and so hold no quotes, follow each other in one of the fields."""
     query = f'{{{" ".join(fields)}}} : "{" ".join(words)}"{" *" if prefix else ""}'
     return Condition("file.id IN (SELECT rowid FROM words WHERE words MATCH ?)", (query,), (query,))
+
+
+def has_tag(tag: str) -> Condition:
+    return Condition("file.id IN (SELECT file FROM tag WHERE folded = ?)", (fold(tag),))
 
 
 def in_folder(path: Path) -> Condition:
