@@ -6,7 +6,7 @@ import struct
 import pytest
 from PIL import Image, PngImagePlugin
 
-from sketchfind.media.metadata import Metadata, from_xmp, merge, read_metadata, tidy
+from sketchfind.media.metadata import Metadata, Place, from_xmp, merge, read_metadata, tidy
 from sketchfind.media.sidecars import read_sidecar
 
 DATE = "2019-06-06T07:29:51"
@@ -63,9 +63,8 @@ def test_every_sample_has_its_expected_metadata(data):
         tags.update(filter(None, fields.get("xp_keywords", "").split(";")))
         assert sorted(found.tags) == (["Folk"] if "darktable" in name else sorted(tags)), name
         assert found.title == expected.get("title", ""), name
-        assert (found.date or "") == expected.get("date", "")[:19].replace(":", "-", 2).replace(" ", "T"), (
-            name
-        )
+        taken = found.date if found.date and found.date_kind == "taken" else ""
+        assert taken == expected.get("date", "")[:19].replace(":", "-", 2).replace(" ", "T"), name
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "WEBP", "AVIF", "HEIF"])
@@ -153,3 +152,70 @@ def test_dates(text, date):
 def test_merge():
     merged = merge(Metadata(("Sea", "boat"), "old", DATE), Metadata(("sea", "sky"), "new"), Metadata())
     assert merged == Metadata(("Sea", "boat", "sky"), "new", DATE)
+
+
+def xmp(attributes="", content=""):
+    spaces = {
+        "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+        "dc": "http://purl.org/dc/elements/1.1/",
+        "xmp": "http://ns.adobe.com/xap/1.0/",
+        "exif": "http://ns.adobe.com/exif/1.0/",
+        "ps": "http://ns.adobe.com/photoshop/1.0/",
+        "rs": "http://www.metadataworkinggroup.com/schemas/regions/",
+        "mp": "http://ns.microsoft.com/photo/1.2/t/Region#",
+    }
+    declared = " ".join(f'xmlns:{prefix}="{address}"' for prefix, address in spaces.items())
+    return f"<rdf:RDF {declared}><rdf:Description {attributes}>{content}</rdf:Description></rdf:RDF>".encode()
+
+
+def test_xmp_caption_faces_rating_and_place():
+    packet = xmp(
+        f'xmp:CreateDate="{DATE}" xmp:Rating="4" ps:City="Lima"'
+        ' exif:GPSLatitude="12,3.0S" exif:GPSLongitude="77,1,48W"',
+        """<dc:description><rdf:Alt><rdf:li>Picnic</rdf:li></rdf:Alt></dc:description><rs:Regions><rdf:Bag>
+        <rdf:li><rdf:Description rs:Name="Marie" rs:Type="Face"/></rdf:li>
+        <rdf:li rdf:parseType="Resource"><rs:Name>Pierre</rs:Name></rdf:li>
+        <rdf:li rs:Name="4006381333931" rs:Type="BarCode"/><rdf:li mp:PersonDisplayName="Irène"/>
+        </rdf:Bag></rs:Regions>""",
+    )
+    assert from_xmp(packet) == Metadata(
+        date=DATE,
+        date_kind="digitised",
+        caption="Picnic",
+        people=("Marie", "Pierre", "Irène"),
+        rating=4,
+        position=(-12.05, -77.03),
+        place=Place("Lima"),
+    )
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "AVIF", "HEIF"])
+def test_exif_position_camera_and_caption(kind):
+    fields = Image.Exif()
+    fields.update({0x10E: "Picnic", 0x10F: "NIKON CORPORATION", 0x110: "NIKON D750", 0x4746: 3})
+    fields[0x8825] = {1: "S", 2: (12.0, 3.0, 0.0), 3: "W", 4: (77.0, 1.0, 48.0)}
+    expected = Metadata(caption="Picnic", camera="NIKON D750", rating=3, position=(-12.05, -77.03))
+    assert read_metadata(encode(kind, exif=fields.tobytes())) == expected
+
+
+def test_iptc_caption_and_place():
+    records = iptc((120, b"Picnic"), (90, b"Lima"), (101, b"Peru")) + b"damage"
+    found = read_metadata(encode("TIFF", tiffinfo={33723: records}))
+    assert found == Metadata(caption="Picnic", place=Place("Lima", "", "Peru"))
+
+
+def test_what_cameras_write_for_nothing_is_dropped():
+    captions = ["OLYMPUS DIGITAL CAMERA  ", "SONY DSC", "DCIM\\100MEDIA\\DJI_0001.JPG", "oznor", "   "]
+    positions = [(0.0, 0.0), (float("nan"), 1.0), (91.0, 0.0)]
+    assert tidy(captions=captions, positions=positions, ratings=["0", "99", "nan"]) == Metadata()
+
+
+def test_when_a_file_was_made_gives_way_to_when_it_was_taken():
+    taken, scanned = Metadata(date="1950-01-01T00:00:00"), from_xmp(xmp(f'xmp:CreateDate="{DATE}"'))
+    assert merge(taken, scanned) == merge(scanned, taken) == taken
+
+
+def test_metadata_survives_json():
+    full = Metadata(("a",), "b", DATE, "c", ("d",), "e", -1, (1.5, -2.5), Place("f", "g", "h"), "utc")
+    assert Metadata.from_dict(json.loads(json.dumps(full.as_dict() | {"newer": 1}))) == full
+    assert Metadata().as_dict() == {}

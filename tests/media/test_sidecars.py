@@ -1,11 +1,12 @@
 import json
+import time
 from datetime import datetime
 from pathlib import Path
 
 import pytest
 
 from sketchfind.media.blocks import MAX_BLOCK_BYTES
-from sketchfind.media.metadata import Metadata
+from sketchfind.media.metadata import Metadata, merge
 from sketchfind.media.sidecars import find_sidecars, read_sidecar
 
 LONG = "Screenshot_2019-06-06-07-29-51-123_com.example.app"
@@ -73,8 +74,25 @@ def test_mirflickr(tmp_path):
 def test_takeout(tmp_path, title, expected):
     noon = datetime(2020, 5, 17, 12)
     record = {"title": title, "photoTakenTime": {"timestamp": str(int(noon.timestamp()))}}
-    (tmp_path / "a.json").write_text(json.dumps(record | {"people": [{"name": "Marie Curie"}]}))
-    assert read_sidecar(str(tmp_path / "a.json")) == Metadata(("Marie Curie",), expected, noon.isoformat())
+    record |= {"people": [{"name": "Marie Curie"}], "geoData": {"latitude": 0.0, "longitude": 0.0}}
+    (tmp_path / "a.json").write_text(json.dumps(record | {"geoDataExif": {"latitude": 1.5, "longitude": -2}}))
+    assert read_sidecar(str(tmp_path / "a.json")) == Metadata(
+        (), expected, noon.isoformat(), people=("Marie Curie",), position=(1.5, -2), date_kind="utc"
+    )
+
+
+@pytest.mark.linux("tzset")
+@pytest.mark.parametrize("zone", ["UTC", "WEST+12", "EAST-14"])
+def test_the_cameras_clock_beats_takeouts_unless_that_was_corrected(tmp_path, monkeypatch, zone):
+    (tmp_path / "a.json").write_text('{"photoTakenTime": {"timestamp": "1704051907"}}')
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", zone)
+        time.tzset()
+        takeout = read_sidecar(str(tmp_path / "a.json"))
+    time.tzset()
+    for clock in ("2024-01-01T09:45:07", "2023-12-31T07:45:07"):
+        assert merge(Metadata(date=clock), takeout).date == clock
+    assert merge(Metadata(date="2000-01-01T00:00:00"), takeout).date == takeout.date
 
 
 @pytest.mark.parametrize("name", ["a.json", "a.xmp"])

@@ -1,1 +1,1 @@
-"""RequestQueue files into upright sRGB pixels and metadata."""
+"""Turns files into upright sRGB pixels and metadata."""

@@ -1,9 +1,12 @@
 """Finds the EXIF, IPTC, XMP and text blocks in each kind of file, without touching its pixels."""
 
+import io
 import struct
-import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import TypeAlias
+
+from PIL import Image, PngImagePlugin
 
 from sketchfind.media.boxes import boxes
 from sketchfind.media.decoding import decoding
@@ -13,17 +16,11 @@ from sketchfind.media.signatures import identify
 MAX_BLOCK_BYTES = 8 * 2**20
 
 Blocks: TypeAlias = Iterator[tuple[str, bytes]]
-"""Each is "exif" (a TIFF structure), "iptc", "xmp", or the UTF-8 of a PNG "title", "keywords" or "date"."""
+"""Each is "exif" or "gps" (TIFF structures), "iptc", "xmp", or the UTF-8 of a plain field such as "title"."""
 
 _EXIF_PREFIX = b"Exif\0\0"
-_XMP_PREFIX = b"http://ns.adobe.com/xap/1.0/\0"
 _IPTC_RESOURCE = b"8BIM\x04\x04"
-_PNG_FIELDS = {
-    b"xml:com.adobe.xmp": "xmp",
-    b"title": "title",
-    b"keywords": "keywords",
-    b"creation time": "date",
-}
+_PNG_METADATA_CHUNKS = (b"eXIf", b"tEXt", b"zTXt", b"iTXt")
 _EXIF_UUID = b"JpgTiffExif->JP2"
 _XMP_UUID = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
 _CANON_UUID = bytes.fromhex("85c0b687820f11e08111f4ce462b6a48")
@@ -35,21 +32,26 @@ def find_blocks(data: bytes, name: str) -> Blocks:
     return finder(data) if finder else iter(())
 
 
+def _opened(data: bytes) -> Image.Image:
+    with decoding():
+        return open_image(data, identify(data) or "")
+
+
+def _exif_and_xmp(image: Image.Image) -> Blocks:
+    yield "exif", (image.info.get("exif") or b"").removeprefix(_EXIF_PREFIX)
+    yield "xmp", image.info.get("xmp") or b""
+
+
+def _from_header(data: bytes) -> Blocks:
+    return _exif_and_xmp(_opened(data))
+
+
 def _jpeg(data: bytes) -> Blocks:
-    position, photoshop = 2, b""
-    while data[position] == 0xFF and (marker := data[position + 1]) != 0xDA:  # up to the first scan
-        if marker == 0xFF:  # padding
-            position += 1
-            continue
-        start = position + 4
-        position += 2 + int.from_bytes(data[position + 2 : start])
-        if marker == 0xE1 and data.startswith(_EXIF_PREFIX, start):
-            yield "exif", data[start + len(_EXIF_PREFIX) : position]
-        elif marker == 0xE1 and data.startswith(_XMP_PREFIX, start):
-            yield "xmp", data[start + len(_XMP_PREFIX) : position]
-        elif marker == 0xED and len(photoshop) < MAX_BLOCK_BYTES:  # resources may span several segments
-            photoshop += data[start:position].removeprefix(b"Photoshop 3.0\0")
-    yield "iptc", iptc_of_photoshop(photoshop)
+    image = _opened(data)
+    yield from _exif_and_xmp(image)
+    # Photoshop's resources may span several segments, and Pillow does not join them.
+    segments = (content for marker, content in getattr(image, "applist", []) if marker == "APP13")
+    yield "iptc", iptc_of_photoshop(b"".join(each.removeprefix(b"Photoshop 3.0\0") for each in segments))
 
 
 def iptc_of_photoshop(resources: bytes) -> bytes:
@@ -62,52 +64,33 @@ def iptc_of_photoshop(resources: bytes) -> bytes:
 
 
 def _png(data: bytes) -> Blocks:
+    """By Pillow's chunk reader, since its image gives the chunks after the pixels only by decoding those."""
+    file = io.BytesIO(data)
+    chunks = PngImagePlugin.PngStream(file)
     position = 8
-    while position + 12 <= len(data):
-        size, kind = struct.unpack_from(">I4s", data, position)
-        start, position = position + 8, position + size + 12
-        if kind == b"eXIf":
-            yield "exif", data[start : start + size].removeprefix(_EXIF_PREFIX)
-        elif kind in (b"tEXt", b"zTXt", b"iTXt"):
-            key, _, content = data[start : start + size].partition(b"\0")
-            if key.lower() in _PNG_FIELDS:
-                yield _PNG_FIELDS[key.lower()], _png_text(kind, content)
-            elif key.startswith(b"Raw profile type "):
-                yield from _raw_profile(key.split()[-1].lower(), _png_text(kind, content))
+    with suppress(Exception):  # the end of the file, or damage
+        while file.seek(position):
+            kind, start, size = chunks.read()
+            position = start + size + 4
+            if kind in _PNG_METADATA_CHUNKS:
+                chunks.call(kind, start, size)
+    yield "exif", chunks.im_info.get("exif", b"").removeprefix(_EXIF_PREFIX)
+    for key, text in chunks.im_text.items():
+        if key.startswith("Raw profile type "):
+            yield from _raw_profile(key.split()[-1].lower(), text)
+        else:
+            yield "xmp" if key == "XML:com.adobe.xmp" else key.lower(), text.encode()
 
 
-def _png_text(kind: bytes, content: bytes) -> bytes:
-    if kind == b"iTXt":
-        compressed = bool(content[0])
-        text = content[2:].split(b"\0", 2)[2]
-    else:
-        compressed = kind == b"zTXt"
-        text = content[1:] if compressed else content
-    if compressed:
-        text = zlib.decompressobj().decompress(text, MAX_BLOCK_BYTES)
-    return text if kind == b"iTXt" else text.decode("latin-1").encode()
-
-
-def _raw_profile(kind: bytes, text: bytes) -> Blocks:
+def _raw_profile(kind: str, text: str) -> Blocks:
     """ImageMagick and Exiv2 store a block in a PNG as its name, its length and hexadecimal digits."""
-    content = bytes.fromhex(b"".join(text.split()[2:]).decode())
-    if kind in (b"exif", b"app1"):
+    content = bytes.fromhex("".join(text.split()[2:]))
+    if kind in ("exif", "app1"):
         yield "exif", content.removeprefix(_EXIF_PREFIX)
-    elif kind in (b"iptc", b"8bim"):
+    elif kind in ("iptc", "8bim"):
         yield "iptc", iptc_of_photoshop(content) or content
-    elif kind == b"xmp":
+    elif kind == "xmp":
         yield "xmp", content
-
-
-def _webp(data: bytes) -> Blocks:
-    position = 12
-    while position + 8 <= len(data):
-        kind, size = struct.unpack_from("<4sI", data, position)
-        start, position = position + 8, position + 8 + size + size % 2
-        if kind == b"EXIF":
-            yield "exif", data[start : start + size].removeprefix(_EXIF_PREFIX)
-        elif kind == b"XMP ":
-            yield "xmp", data[start : start + size]
 
 
 def _gif(data: bytes) -> Blocks:
@@ -143,6 +126,8 @@ def _boxed(data: bytes | memoryview) -> Blocks:
             yield "exif", bytes(content[4 + int.from_bytes(content[:4]) :])
         elif kind in (_EXIF_UUID, b"CMT1", b"CMT2"):
             yield "exif", bytes(content).removeprefix(_EXIF_PREFIX)
+        elif kind == b"CMT4":
+            yield "gps", bytes(content)
         elif kind in (_XMP_UUID, b"xml "):
             yield "xmp", bytes(content)
         elif kind in (b"moov", _CANON_UUID):
@@ -155,22 +140,15 @@ def _unbrotli(content: bytes) -> bytes:
     return bytes(brotli.Decompressor().process(content, output_buffer_limit=MAX_BLOCK_BYTES))
 
 
-def _heif(data: bytes) -> Blocks:
-    with decoding():
-        info = open_image(data, identify(data) or "HEIF").info
-    yield "exif", (info.get("exif") or b"").removeprefix(_EXIF_PREFIX)
-    yield "xmp", info.get("xmp") or b""
-
-
 _FINDERS: dict[str, Callable[[bytes], Blocks]] = {
-    "AVIF": _heif,
+    "AVIF": _from_header,
     "GIF": _gif,
-    "HEIF": _heif,
+    "HEIF": _from_header,
     "JPEG": _jpeg,
     "JPEG2000": _boxed,
     "JXL": _boxed,
     "PNG": _png,
     "RAW": _raw,
     "TIFF": _tiff,
-    "WEBP": _webp,
+    "WEBP": _from_header,
 }

@@ -1,32 +1,67 @@
-"""Keywords, title and date, as embedded in a picture file."""
+"""What a file says about its picture, and how several sources of it combine."""
 
-import re
-import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, fields, replace
+from datetime import datetime, timedelta
+from functools import reduce
+from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
-from PIL.ExifTags import IFD, Base
+from PIL.ExifTags import Base
 
+from sketchfind.media import values
 from sketchfind.media.blocks import MAX_BLOCK_BYTES, find_blocks, iptc_of_photoshop
+from sketchfind.media.exif import read_exif, read_gps
+from sketchfind.media.iptc import read_iptc
 from sketchfind.media.tiff import Directory
 from sketchfind.media.xmp import read_xmp
 
-_DATE = re.compile(r"(\d{4})(?:[-:/]?(\d\d)(?:[-:/]?(\d\d)(?:[T ](\d\d):?(\d\d)(?::?(\d\d))?)?)?)?(?!\d)")
-_CONTROLS = re.compile(r"[\s\x00-\x1f\ud800-\udfff\ufeff]+")
-_IPTC_TITLE, _IPTC_KEYWORD, _IPTC_DATE, _IPTC_TIME = 5, 25, 55, 60
+DateKind: TypeAlias = Literal["taken", "digitised", "utc"]
+
+_ZONE_SPAN = timedelta(hours=27)  # from UTC-12 to UTC+14, and an hour of forgotten summer time
+
+
+class Place(NamedTuple):
+    town: str = ""
+    region: str = ""
+    country: str = ""
 
 
 @dataclass(frozen=True)
 class Metadata:
-    """What a file says about its picture."""
-
     tags: tuple[str, ...] = ()
     title: str = ""
     date: str | None = None
     """When it was taken, by the local clock: YYYY-MM-DDTHH:MM:SS."""
+    caption: str = ""
+    people: tuple[str, ...] = ()
+    """The names given to faces."""
+    camera: str = ""
+    rating: int | None = None
+    """1 to 5 stars, or -1 for rejected."""
+    position: tuple[float, float] | None = None
+    """Degrees north and east."""
+    place: Place = Place()  # noqa: RUF009 (immutable)
+    date_kind: DateKind = "taken"
+    """For `merge`: a date may instead be when the file was made, or UTC put into this machine's zone."""
+
+    def as_dict(self) -> dict[str, Any]:
+        """The fields that are set, ready for JSON."""
+        return {name: value for name, value in vars(self).items() if value != _DEFAULTS[name]}
+
+    @classmethod
+    def from_dict(cls, stored: Mapping[str, Any]) -> Self:
+        known: dict[str, Any] = {
+            name: tuple(value) if isinstance(value, list) else value
+            for name, value in stored.items()
+            if name in _DEFAULTS
+        }
+        known["place"] = Place(*known.get("place", ()))
+        return cls(**known)
+
+
+_DEFAULTS = {field.name: field.default for field in fields(Metadata)}
 
 
 def read_metadata(data: bytes, name: str = "") -> Metadata:
@@ -34,32 +69,82 @@ def read_metadata(data: bytes, name: str = "") -> Metadata:
     blocks: dict[str, list[bytes]] = defaultdict(list)
     with suppress(Exception):  # whatever the damage, keep the blocks found before it
         for kind, content in find_blocks(data, name):
-            blocks[kind].append(content)
+            if content:
+                blocks[kind].append(content)
     directories = [Directory(content) for content in blocks["exif"]]
     for directory in directories:  # TIFF and RAW files keep the other blocks in here
         blocks["xmp"].append(directory.raw(Base.XMLPacket))
         blocks["iptc"] += directory.raw(Base.IPTCNAA), iptc_of_photoshop(directory.raw(Base.ImageResources))
-    exif = merge(*map(_from_exif, directories))
+    exif = merge(*(tidy(**read_exif(directory)) for directory in directories))
+    gps = tidy(positions=[read_gps(Directory(content)) for content in blocks["gps"]])
+    iptc = [tidy(**read_iptc(content)) for content in blocks["iptc"] if content]
     xmp = [from_xmp(content) for content in blocks["xmp"] if content]
-    iptc = [_from_iptc(content) for content in blocks["iptc"] if content]
-    return merge(_from_png_text(blocks), exif, *iptc, *xmp, Metadata(date=exif.date))
+    camera_clock = Metadata(date=exif.date, date_kind=exif.date_kind)
+    return merge(_from_plain_text(blocks), gps, exif, *iptc, *xmp, camera_clock)
 
 
 def merge(*metadata: Metadata) -> Metadata:
-    """Unite the tags. A later title or date wins."""
-    return Metadata(
-        _unique(tag for each in metadata for tag in each.tags),
-        next((each.title for each in reversed(metadata) if each.title), ""),
-        next((each.date for each in reversed(metadata) if each.date), None),
+    """Unite the tags and the people. For the rest a later value wins, but see `_better_date`."""
+    latest = {name: value for each in metadata for name, value in each.as_dict().items()}
+    dated = reduce(_better_date, (each for each in metadata if each.date), Metadata())
+    merged = Metadata(**latest)
+    return replace(
+        merged,
+        tags=values.unique(tag for each in metadata for tag in each.tags),
+        people=values.unique(name for each in metadata for name in each.people),
+        caption="" if merged.caption == merged.title else merged.caption,
+        date=dated.date,
+        date_kind=dated.date_kind,
     )
 
 
-def tidy(keywords: Iterable[str] = (), titles: Iterable[str] = (), dates: Iterable[str] = ()) -> Metadata:
-    """Metadata from text as programs write it, with the first usable title and date."""
+def _better_date(earlier: Metadata, later: Metadata) -> Metadata:
+    if not earlier.date or not later.date or earlier.date_kind == later.date_kind:
+        return later
+    if "utc" not in (earlier.date_kind, later.date_kind):
+        return earlier if earlier.date_kind == "taken" else later
+    # The camera's clock says what time it was there. More than time zones explain is someone's correction.
+    gap = abs(datetime.fromisoformat(earlier.date) - datetime.fromisoformat(later.date))
+    if gap <= _ZONE_SPAN:
+        return later if earlier.date_kind == "utc" else earlier
+    return earlier if later.date_kind == "digitised" else later
+
+
+def tidy(
+    keywords: Iterable[str] = (),
+    titles: Iterable[str] = (),
+    dates: Iterable[str] = (),
+    *,
+    utc_dates: Iterable[str] = (),
+    digitised_dates: Iterable[str] = (),
+    captions: Iterable[str] = (),
+    people: Iterable[str] = (),
+    makes: Iterable[str] = (),
+    models: Iterable[str] = (),
+    ratings: Iterable[str] = (),
+    positions: Iterable[tuple[float, float] | None] = (),
+    towns: Iterable[str] = (),
+    regions: Iterable[str] = (),
+    countries: Iterable[str] = (),
+) -> Metadata:
+    """Metadata from values as programs write them. Of each kind but keywords and people, the first usable."""
+    candidates: list[tuple[str | None, DateKind]] = [
+        (values.first(map(values.clock_time, dates)), "taken"),
+        (values.first(map(values.local_time, utc_dates)), "utc"),
+        (values.first(map(values.clock_time, digitised_dates)), "digitised"),
+    ]
+    date, date_kind = next((each for each in candidates if each[0]), candidates[0])
     return Metadata(
-        _unique(_clean(level) for keyword in keywords for level in keyword.split("|")),
-        next(filter(None, map(_clean, titles)), ""),
-        next(filter(None, map(_clean_date, dates)), None),
+        tags=values.unique(values.clean(level) for keyword in keywords for level in keyword.split("|")),
+        title=values.first_text(titles),
+        date=date,
+        date_kind=date_kind,
+        caption=values.first(map(values.caption, captions)) or "",
+        people=values.unique(map(values.clean, people)),
+        camera=values.camera(values.first_text(makes), values.first_text(models)),
+        rating=values.first(map(values.rating, ratings)),
+        position=values.first(map(values.position, positions)),
+        place=Place(*map(values.first_text, (towns, regions, countries))),
     )
 
 
@@ -67,72 +152,13 @@ def from_xmp(packet: bytes) -> Metadata:
     """Empty if the packet is damaged or too large."""
     if len(packet) <= MAX_BLOCK_BYTES:
         with suppress(SyntaxError, ValueError, LookupError):  # not XML, forbidden XML, unknown encoding
-            return tidy(*read_xmp(packet))
+            return tidy(**read_xmp(packet))
     return Metadata()
 
 
-def _from_exif(directory: Directory) -> Metadata:
-    def windows_text(tag: int) -> str:
-        return directory.raw(tag).decode("utf-16-le", "ignore").partition("\0")[0]
-
-    places = [*directory.children(IFD.Exif), directory]
-    return tidy(
-        windows_text(Base.XPKeywords).split(";"),
-        [windows_text(Base.XPTitle)],
-        [place.raw(Base.DateTimeOriginal).decode("latin-1") for place in places],
-    )
-
-
-def _from_iptc(records: bytes) -> Metadata:
-    fields: dict[int, list[str]] = defaultdict(list)
-    position = 0
-    while position + 5 <= len(records) and records[position] == 0x1C:
-        record, number = records[position + 1 : position + 3]
-        start = position + 5
-        position = start + int.from_bytes(records[position + 3 : start])
-        if record == 2 and number in (_IPTC_TITLE, _IPTC_KEYWORD, _IPTC_DATE, _IPTC_TIME):
-            fields[number].append(_iptc_text(records[start:position]))
-    time = "".join(fields[_IPTC_TIME][:1])
-    return tidy(fields[_IPTC_KEYWORD], fields[_IPTC_TITLE], [f"{day}T{time}" for day in fields[_IPTC_DATE]])
-
-
-def _iptc_text(content: bytes) -> str:
-    """IPTC's character set marker is often missing from UTF-8, and older programs wrote Windows-1252."""
-    try:
-        return content.decode()
-    except UnicodeDecodeError:
-        return content.decode("cp1252", "replace")
-
-
-def _from_png_text(blocks: dict[str, list[bytes]]) -> Metadata:
-    keywords, titles, dates = (
+def _from_plain_text(blocks: dict[str, list[bytes]]) -> Metadata:
+    keywords, titles, dates, captions = (
         [content.decode(errors="replace") for content in blocks[kind]]
-        for kind in ("keywords", "title", "date")
+        for kind in ("keywords", "title", "creation time", "description")
     )
-    return tidy(split_keywords(";".join(keywords)), titles, dates)
-
-
-def split_keywords(text: str) -> list[str]:
-    """Split a free-text keyword field, as PNG and video containers have."""
-    return re.split("[;,]", text)
-
-
-def _clean(text: str) -> str:
-    return unicodedata.normalize("NFC", _CONTROLS.sub(" ", text).strip())
-
-
-def _clean_date(text: str) -> str | None:
-    """Keep the clock time and drop its zone: a photo taken at noon abroad was taken at noon."""
-    if match := _DATE.match(text.strip()):
-        year, month, day = (int(part or 1) for part in match.groups()[:3])
-        hour, minute, second = (int(part or 0) for part in match.groups()[3:])
-        with suppress(ValueError):  # a camera whose clock was never set writes zeros
-            return datetime(year, month, day, hour, minute, second).isoformat()
-    return None
-
-
-def _unique(tags: Iterable[str]) -> tuple[str, ...]:
-    spellings: dict[str, str] = {}
-    for tag in filter(None, tags):
-        spellings.setdefault(tag.casefold(), tag)
-    return tuple(spellings.values())
+    return tidy(values.split_keywords(";".join(keywords)), titles, dates, captions=captions)

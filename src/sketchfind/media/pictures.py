@@ -46,6 +46,10 @@ class Picture:
     """Counted from 1, in a file with several pages."""
     time: float | None = None
     """Seconds from the start of a clip."""
+    damage: str = ""
+    """What is wrong with a file that could be shown all the same."""
+    text: str = ""
+    """The text layer of a PDF's page."""
 
 
 def read_pictures(

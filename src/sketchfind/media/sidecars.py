@@ -5,12 +5,13 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 from sketchfind.media.blocks import MAX_BLOCK_BYTES
 from sketchfind.media.formats import PICTURE_SUFFIXES, VIDEO_SUFFIXES
 from sketchfind.media.metadata import Metadata, from_xmp, tidy
+from sketchfind.media.values import caption
 
 _MEDIA_SUFFIXES = PICTURE_SUFFIXES | VIDEO_SUFFIXES
 _TAKEOUT_INFIX = ".supplemental-metadata"
@@ -116,13 +117,17 @@ def _mirflickr_lists(folder: str, listing: str) -> dict[str, list[str]]:
 def _from_takeout(content: bytes) -> Metadata:
     try:
         record = json.loads(content)
-        # Only Takeout has this field. It is in UTC, so this machine's zone stands in for the camera's.
-        seconds = int(record["photoTakenTime"]["timestamp"])
-        dates = [datetime.fromtimestamp(seconds).isoformat()] if seconds else []
-        title = record.get("title") or ""
+        taken = datetime.fromtimestamp(int(record["photoTakenTime"]["timestamp"]), UTC)  # only Takeout has it
+        title, description = record.get("title") or "", record.get("description") or ""
         is_file_name = _split_suffix(title.lower())[1] in _MEDIA_SUFFIXES
-        people = [person["name"] for person in record.get("people") or []]
-        titles = ["" if is_file_name else title, record.get("description") or ""]
-        return tidy([*(record.get("tags") or []), *people], titles, dates)
+        places = filter(None, map(record.get, ("geoData", "geoDataExif")))  # as corrected, and as recorded
+        return tidy(
+            record.get("tags") or [],
+            ["" if is_file_name else title, caption(description)],
+            utc_dates=[taken.isoformat()],
+            captions=[description],
+            people=[person.get("name", "") for person in record.get("people") or []],
+            positions=[(float(at.get("latitude", 0)), float(at.get("longitude", 0))) for at in places],
+        )
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError, OSError, RecursionError):
         return Metadata()

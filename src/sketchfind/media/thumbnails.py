@@ -22,11 +22,16 @@ class Thumbnail(NamedTuple):
     height: int
     page: int | None
     time: float | None
+    damage: str = ""
+    text: str = ""
 
 
 def make_thumbnail(picture: Picture) -> Thumbnail:
     """`picture` must have been read with `area=AREA`."""
-    return Thumbnail(encode_jpeg(picture.image), picture.width, picture.height, picture.page, picture.time)
+    jpeg = encode_jpeg(picture.image)
+    return Thumbnail(
+        jpeg, picture.width, picture.height, picture.page, picture.time, picture.damage, picture.text
+    )
 
 
 def encode_jpeg(image: Image.Image) -> bytes:

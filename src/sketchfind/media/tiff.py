@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 _MAX_ENTRIES = 1024
-_TYPE_SIZES = {1: 1, 2: 1, 3: 2, 4: 4, 6: 1, 7: 1, 13: 4, 16: 8, 18: 8}  # bytes, text and integers
+_TYPE_SIZES = {1: 1, 2: 1, 3: 2, 4: 4, 5: 8, 6: 1, 7: 1, 10: 8, 13: 4, 16: 8, 18: 8}  # by TIFF's type numbers
 
 
 class Directory:
@@ -51,6 +51,11 @@ class Directory:
             int.from_bytes(raw[start : start + size], "little" if self._order == "<" else "big")
             for start in range(0, len(raw), size)
         ]
+
+    def fractions(self, tag: int) -> list[float]:
+        raw = self.raw(tag)[:_MAX_ENTRIES]
+        pairs = struct.iter_unpack(self._order + "II", raw[: len(raw) // 8 * 8])
+        return [above / below if below else 0.0 for above, below in pairs]
 
     def children(self, tag: int) -> list["Directory"]:
         """The directories that an entry points at."""

@@ -1,6 +1,7 @@
 """Clips to key frames, single frames and metadata, through PyAV."""
 
 import math
+import re
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
@@ -10,10 +11,11 @@ from typing import TYPE_CHECKING, Any
 from sketchfind.errors import MissingExtra, UnreadableFile
 from sketchfind.media.decoding import decoding
 from sketchfind.media.formats import require_extra
-from sketchfind.media.metadata import Metadata, split_keywords, tidy
+from sketchfind.media.metadata import Metadata, tidy
 from sketchfind.media.pictures import Picture
 from sketchfind.media.shots import Glimpse, choose_key_frames
 from sketchfind.media.srgb import size_within, to_srgb, upright_size
+from sketchfind.media.values import split_keywords
 
 if TYPE_CHECKING:
     from av import VideoFrame, VideoStream
@@ -29,6 +31,8 @@ _ORIENTATION_OF_QUARTER_TURNS = (1, 8, 3, 6)  # anticlockwise
 _MAX_PIXEL_ASPECT = 4
 _TIME_TOLERANCE = 0.001  # callers round times to milliseconds
 _SEEK_MARGINS = (0, 2, 20)  # seconds
+_VENDOR = re.compile(r"com\.(?:apple\.quicktime|(?:samsung\.)?android)\.")
+_ISO_6709 = re.compile(r"([-+]\d\d?(?:\.\d*)?)([-+]\d{1,3}(?:\.\d*)?)(?!\d)")  # as in +41.8902+012.4922/
 _NO_FRAMES = "holds no video frame that can be decoded"
 
 
@@ -62,23 +66,35 @@ def frame_at(path: str, time: float, *, area: int | None = None) -> Picture:
 
 
 def video_metadata(path: str) -> Metadata:
-    """The container's keywords, title and date. Empty if the clip cannot be read."""
+    """What the container says. Empty if the clip cannot be read."""
     try:
         with decoding(), _open(path) as container:
-            fields = {
-                key.lower().removeprefix("com.apple.quicktime."): value
-                for key, value in container.metadata.items()
-            }
+            fields = {_VENDOR.sub("", key.lower()): value for key, value in container.metadata.items()}
     except MissingExtra:
         raise
     except UnreadableFile:
         return Metadata()
-    # Apple's date is by the camera's clock. The usual one is in UTC, so this machine's zone stands in.
-    dates = [fields.get("creationdate", "")]
-    with suppress(KeyError, ValueError, OverflowError, OSError):
-        dates.append(datetime.fromisoformat(fields["creation_time"]).astimezone().isoformat())
-    dates.append(fields.get("date", ""))
-    return tidy(split_keywords(fields.get("keywords", "")), [fields.get("title", "")], dates)
+
+    def texts(*keys: str) -> list[str]:
+        return [fields[key] for key in keys if key in fields]
+
+    dates = texts("creationdate")  # Apple's, by the camera's clock; the usual `creation_time` is UTC
+    with suppress(KeyError, ValueError, OverflowError):
+        zone = datetime.strptime(fields["utc_offset"], "%z").tzinfo  # Samsung's
+        dates.append(datetime.fromisoformat(fields["creation_time"]).astimezone(zone).isoformat())
+    positions = filter(None, map(_ISO_6709.match, texts("location.iso6709", "location")))
+    return tidy(
+        split_keywords(fields.get("keywords", "")),
+        texts("title"),
+        dates,
+        utc_dates=texts("creation_time"),
+        digitised_dates=texts("date"),
+        captions=texts("description", "comment"),
+        makes=texts("make", "manufacturer"),
+        models=texts("model"),
+        ratings=texts("rating.user"),
+        positions=[(float(match[1]), float(match[2])) for match in positions],
+    )
 
 
 @contextmanager

@@ -1,9 +1,13 @@
-"""Reads keywords, titles and dates from an XMP packet."""
+"""Reads the descriptive fields of an XMP packet."""
 
+import re
 from collections import defaultdict
+from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from defusedxml import ElementTree
+
+from sketchfind.media.values import Fields, degrees
 
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 _DC = "{http://purl.org/dc/elements/1.1/}"
@@ -13,14 +17,33 @@ _HIERARCHY_SEPARATORS = {
     "{http://www.digikam.org/ns/1.0/}TagsList": "/",
     "{http://ns.microsoft.com/photo/1.0/}LastKeywordXMP": "/",
 }
-_DATES = (
-    "{http://ns.adobe.com/exif/1.0/}DateTimeOriginal",
-    "{http://ns.adobe.com/photoshop/1.0/}DateCreated",
+_XMP = "{http://ns.adobe.com/xap/1.0/}"
+_EXIF = "{http://ns.adobe.com/exif/1.0/}"
+_TIFF = "{http://ns.adobe.com/tiff/1.0/}"
+_PHOTOSHOP = "{http://ns.adobe.com/photoshop/1.0/}"
+_PROPERTIES = {
+    "titles": [f"{_DC}title"],
+    "dates": [f"{_EXIF}DateTimeOriginal", f"{_PHOTOSHOP}DateCreated"],
+    "digitised_dates": [f"{_XMP}CreateDate", f"{_EXIF}DateTimeDigitized"],
+    "captions": [f"{_DC}description", f"{_TIFF}ImageDescription", f"{_PHOTOSHOP}Headline"],
+    "people": ["{http://iptc.org/std/Iptc4xmpExt/2008-02-29/}PersonInImage"],
+    "makes": [f"{_TIFF}Make"],
+    "models": [f"{_TIFF}Model"],
+    "ratings": [f"{_XMP}Rating"],
+    "towns": [f"{_PHOTOSHOP}City"],
+    "regions": [f"{_PHOTOSHOP}State"],
+    "countries": [f"{_PHOTOSHOP}Country"],
+}
+_REGION = "{http://www.metadataworkinggroup.com/schemas/regions/}"
+_FACE_NAMES = (
+    f"{_REGION}Name",
+    "{http://ns.microsoft.com/photo/1.2/t/Region#}PersonDisplayName",
+    "{http://ns.acdsee.com/regions/}Name",
 )
+_COORDINATE = re.compile(r"\s*(-?\d+(?:\.\d*)?(?:,\d+(?:\.\d*)?){0,2})\s*([NSEW]?)\s*")  # as in 41,53.4N
 
 
-def read_xmp(packet: bytes) -> tuple[list[str], list[str], list[str]]:
-    """The keywords (one for each level of a hierarchy), then titles and dates, each best first."""
+def read_xmp(packet: bytes) -> Fields:
     root = ElementTree.fromstring(packet.strip(b"\0 \t\r\n"), forbid_dtd=True)
     properties: defaultdict[str, list[str]] = defaultdict(list)
     # Deeper descriptions are about other things, such as the files that this one was made from.
@@ -30,8 +53,27 @@ def read_xmp(packet: bytes) -> tuple[list[str], list[str], list[str]]:
                 properties[name].append(value)
             for element in description:
                 properties[element.tag] += _values(element)
-    dates = [date for name in _DATES for date in properties[name]]
-    return _keywords(properties), properties[f"{_DC}title"], dates
+    fields: Fields = {
+        field: [value for name in names for value in properties[name]] for field, names in _PROPERTIES.items()
+    }
+    fields["keywords"] = _keywords(properties)
+    fields["people"] += _face_names(root)
+    north, east = (_angles(properties[f"{_EXIF}GPS{axis}"]) for axis in ("Latitude", "Longitude"))
+    fields["positions"] = list(zip(north, east, strict=False))
+    return fields
+
+
+def _angles(texts: list[str]) -> list[float]:
+    matches = filter(None, map(_COORDINATE.fullmatch, texts))
+    return [degrees(map(float, match[1].split(",")), match[2]) for match in matches]
+
+
+def _face_names(root: Element) -> Iterator[str]:
+    """A region's fields may be attributes or children. Regions also mark focus points and barcodes."""
+    for element in root.iter():
+        region = element.attrib | {child.tag: child.text or "" for child in element}
+        if region.get(f"{_REGION}Type", "Face") in ("Face", "Pet"):
+            yield from (region[name] for name in _FACE_NAMES if name in region)
 
 
 def _values(element: Element) -> list[str]:
