@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from sketchfind.errors import InputError as InputError
     from sketchfind.errors import SketchfindError as SketchfindError
+    from sketchfind.evaluation.running import evaluate as evaluate
     from sketchfind.library import Library as Library
     from sketchfind.methods.arp import Arp as Arp
     from sketchfind.methods.arp_idm import ArpIdm as ArpIdm
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 # Loaded on first use: decoder processes and `--help` import this package too.
 _MODULES = {
     "errors": ("InputError", "SketchfindError"),
+    "evaluation.running": ("evaluate",),
     "library": ("Library",),
     "methods.arp": ("Arp",),
     "methods.arp_idm": ("ArpIdm",),

@@ -77,10 +77,10 @@ def test_precision_shares_a_tie_that_straddles_the_cut():
 
 def test_intervals_resample_targets_not_sketches():
     ranks, cuts = np.tile([1, 50], 50), np.array([10, 100])
-    recall, low, high = recall_intervals(ranks, np.arange(100), cuts)
+    recall, low, high = recall_intervals(ranks, np.arange(100)[:, None], cuts)
     assert recall.tolist() == [0.5, 1]
     assert (low[0], high[0]) == approx((0.40, 0.60), abs=0.011)  # the binomial's quantiles
-    again = recall_intervals(ranks.repeat(7), np.arange(100).repeat(7), cuts)
+    again = recall_intervals(ranks.repeat(7), np.arange(700).reshape(100, 7), cuts)
     np.testing.assert_allclose(again, (recall, low, high))
 
 

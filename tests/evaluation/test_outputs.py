@@ -51,7 +51,7 @@ def test_one_setting_as_json(evaluate, queries):
     assert set(figures) == {
         *("method", "options", "recall@1", "recall@10", "recall@100", "queries", "misses", "best", "worst"),
         *("first_quartile", "median", "third_quartile", "mean", "anmrr", "cutoff"),
-        *("pictures", "ranks", "coverage", "warnings"),
+        *("pictures", "ranks", "coverage", "warnings", "setting", "fixed", "parts", "median_ms", "p90_ms"),
     }
     assert (figures["options"]["warp"], figures["recall@1"], figures["anmrr"]) == (1, 0.5, 0.5)
     assert figures["ranks"][3] is None
@@ -105,7 +105,7 @@ def test_the_report_in_a_browser(written, browser):
 
         target = page.locator(".target").nth(1)
         target.locator("summary").click()
-        assert target.get_by_alt_text("The sketch").count() == 2
+        assert target.get_by_alt_text("The query").count() == 2
         assert "data:image/webp" in target.locator(".right").first.evaluate(
             "e => getComputedStyle(e).background"
         )
@@ -138,7 +138,7 @@ def test_classes(evaluate, table, tmp_path):
         6 * 11,
     )
     assert "&lt;1&gt;" in (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert "not for file,class" in evaluate(classes, "--filter")[1].err
+    assert "not of a class" in evaluate(classes, "--cutoff", 5)[1].err
     assert 'no "class" column' in evaluate(table("file,label", "000.jpg,a"))[1].err
 
 

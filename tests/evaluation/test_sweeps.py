@@ -6,9 +6,10 @@ import scenes
 from pytest import approx
 
 from sketchfind import Arp, InputError, Method, Random
-from sketchfind.evaluation import analysis, known_item
+from sketchfind.evaluation import analysis
 from sketchfind.evaluation.classes import evaluate_classes, sweep_classes
 from sketchfind.evaluation.known_item import TextOnly, evaluate_known_items, sweep_known_items
+from sketchfind.evaluation.queries import Queries
 from sketchfind.evaluation.settings import combinations
 from sketchfind.store import lookup
 
@@ -52,8 +53,10 @@ def test_unknown_and_filtered_out_targets_are_misses(tagged, table):
 
 
 def test_each_sketch_is_read_once(tagged, table, monkeypatch):
-    read, read_sketch = [], known_item.read_sketch
-    monkeypatch.setattr(known_item, "read_sketch", lambda path: read.append(path.name) or read_sketch(path))
+    read, query = [], Queries.query
+    monkeypatch.setattr(
+        Queries, "query", lambda self, topic: read.append(topic["sketch"]) or query(self, topic)
+    )
     queries = table("sketch,photo,filter", "0.png,000.jpg,sea", "1.png,001.jpg,", "0.png,000.jpg,boat")
     sweep_known_items(tagged, queries, ["outline", "arp"], columns=["filter"])
     assert read == ["0.png", "1.png"]

@@ -52,14 +52,6 @@ def all_series(sweep: KnownItemSweep) -> list[Series]:
     return series
 
 
-def queries_by_target(sweep: KnownItemSweep) -> list[list[int]]:
-    """For each target, its queries' places in the table, however they spell its name."""
-    groups: dict[object, list[int]] = defaultdict(list)
-    for place, row in enumerate(sweep.rows):
-        groups[tuple(sweep.relevant[row.line]) or row["photo"]].append(place)
-    return list(groups.values())
-
-
 def best_betas(sweep: KnownItemSweep) -> dict[str, list[int | None]]:
     """For each method that was run with several single values of β, each query's best, without its filter."""
     found = {}
@@ -74,7 +66,7 @@ def best_betas(sweep: KnownItemSweep) -> dict[str, list[int | None]]:
 
 def filter_lines(sweep: KnownItemSweep, series: list[Series]) -> list[FilterLine]:
     lines = []
-    for target in queries_by_target(sweep):
+    for target in sweep.clusters():
         by_filter = defaultdict(list)
         for place in target:
             if sweep.rows[place].line in sweep.text_only:

@@ -1,10 +1,10 @@
-"""Judges methods by the rank at which each sketch finds the one photo that it shows."""
+"""Judges methods by the rank at which each query finds the one photo that it stands for."""
 
-import os
+import math
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -12,21 +12,21 @@ import numpy as np
 from sketchfind.arrays import Array
 from sketchfind.errors import InputError
 from sketchfind.evaluation.metrics import RankSummary, summarise_ranks
-from sketchfind.evaluation.previews import sketch_preview
-from sketchfind.evaluation.sweep import Step, Sweep, at_line
-from sketchfind.files.tables import Row, read_table
-from sketchfind.ink.read import read_sketch
+from sketchfind.evaluation.queries import Queries
+from sketchfind.evaluation.sweep import Step, Sweep
+from sketchfind.evaluation.topics import Source, Topic, Topics, read_topics
+from sketchfind.ink.drawing import Drawing
+from sketchfind.ink.read import _read as read_as_given
 from sketchfind.library import Library
 from sketchfind.methods.auto import Auto
 from sketchfind.query.parts import Query
 from sketchfind.search.engine import Engine, Ranking
 from sketchfind.search.method import Method
-from sketchfind.store.lookup import rows_of_file
-from sketchfind.store.naming import FileNames, describe_unmatched
+from sketchfind.store.naming import describe_unmatched
 
 
 class TextOnly(NamedTuple):
-    """What a filter finds without a sketch."""
+    """What a filter finds on its own."""
 
     hits: int
     rank: float
@@ -34,22 +34,29 @@ class TextOnly(NamedTuple):
 
 @dataclass
 class KnownItemSweep(Sweep):
-    rows: list[Row] = field(default_factory=list)
-    """The table's, each a query."""
-    columns: Sequence[str] = ()
     cutoff: int = 0
     """NMRR's K."""
     ranks: Array = field(default_factory=lambda: np.empty((0, 0)))
     """Queries x settings. Infinity is a miss."""
     unfiltered_ranks: Array = field(default_factory=lambda: np.empty((0, 0)))
-    """The same without each query's filter. Measured only when hits are kept, for the report."""
+    """The ranks without each query's filter. Measured only when hits are kept, for the report."""
     text_only: dict[int, TextOnly] = field(default_factory=dict)
-    """By line, for the queries with a filter. Likewise."""
-    previews: dict[int, bytes] = field(default_factory=dict)
-    """By line, the sketch as a small PNG. Likewise."""
+    """By line, for the queries with a filter. Measured only when hits are kept."""
+    stroke_ranks: dict[int, Array] = field(default_factory=dict)
+    """By percentage, the ranks when only that share of each sketch's strokes has been drawn."""
 
     def summary(self, ranks: Array) -> RankSummary:
         return summarise_ranks(ranks, self.pictures, self.cutoff)
+
+    def per_query(self, place: int) -> dict[str, Array]:
+        ranks = self.ranks[:, place]
+        return {"recall@1": ranks <= 1, "recall@10": ranks <= 10, "mrr": 1 / ranks}
+
+    def clusters(self) -> list[list[int]]:
+        groups: dict[object, list[int]] = defaultdict(list)
+        for place, row in enumerate(self.rows):
+            groups[tuple(self.relevant[row.line]) or row["photo"]].append(place)
+        return list(groups.values())
 
 
 @dataclass(frozen=True)
@@ -57,7 +64,7 @@ class KnownItemResult:
     pictures: int
     summary: RankSummary
     ranks: list[float | None]
-    """One a row of the table. None is a miss."""
+    """One for each query. None is a miss."""
     coverage: float
     warnings: list[str]
 
@@ -75,105 +82,116 @@ def listed(ranks: Array) -> list[float | None]:
 
 def evaluate_known_items(
     library: Library,
-    table: Path,
+    table: Source,
     method: Method | str = "auto",
     *,
+    parts: Sequence[str] = (),
     columns: Sequence[str] = (),
     cutoff: int | None = None,
     step: Step = lambda *_: None,
 ) -> KnownItemResult:
     """`sweep_known_items` for one setting."""
-    return KnownItemResult.of(
-        sweep_known_items(library, table, [method], columns=columns, cutoff=cutoff, depth=0, step=step)
-    )
+    topics = read_topics(table, parts, columns)
+    return KnownItemResult.of(sweep_known_items(library, topics, [method], cutoff=cutoff, depth=0, step=step))
 
 
 def sweep_known_items(
     library: Library,
-    table: Path,
+    table: Source | Topics,
     settings: Sequence[Method | str],
     *,
     columns: Sequence[str] = (),
     cutoff: int | None = None,
+    strokes: Sequence[int] = (),
     depth: int = 100,
     step: Step = lambda *_: None,
 ) -> KnownItemSweep:
-    """`table` has `sketch,photo` rows. Of `words` and `filter`, only those named in `columns` are used.
-
-    `cutoff` is NMRR's K, by default the number of pictures. `depth` hits of each query are kept for the report
-    and the run files; with 0, the work that only those need is left out.
-    """
-    table = Path(table)
-    rows = read_table(table, ["sketch", "photo", *columns])
-    if not rows:
-        raise InputError(f"{table} has no queries")
+    """Rank each query's `photo` with each setting. `evaluate` describes the arguments."""
+    topics = read_topics(table, columns=columns)
+    if topics.answer != "photo":
+        raise InputError(f'{topics} has no "photo" column')
     if cutoff is not None and cutoff < 1:
         raise InputError(f"the cutoff must be at least 1, not {cutoff}")
+    if not all(0 < share <= 100 for share in strokes):
+        raise InputError("a share of the strokes is a percentage from 1 to 100")
     with library.engine() as engine:
-        sweep = KnownItemSweep.start(engine, table, settings, depth)
-        sweep.rows = rows
-        sweep.columns = columns
+        sweep = KnownItemSweep.start(engine, topics, settings, depth)
+        sweep.rows = topics.rows
         sweep.cutoff = cutoff or sweep.pictures
-        sweep.ranks, sweep.unfiltered_ranks = np.full((2, len(rows), len(settings)), np.inf)
-        done = 0
-        for path, queries in _queries_by_sketch(engine, sweep).items():
-            step(done, len(rows))
-            _run_sketch(engine, sweep, path, queries)
-            done += len(queries)
+        sweep.ranks, sweep.unfiltered_ranks = np.full((2, len(sweep.rows), len(settings)), np.inf)
+        sweep.stroke_ranks = {share: sweep.ranks.copy() for share in sorted({*strokes, 100}) if strokes}
+        _Run(engine, sweep).run(step)
         sweep.look_up_entries(engine)
     return sweep
 
 
-def _queries_by_sketch(engine: Engine, sweep: KnownItemSweep) -> dict[Path, dict[int, Query]]:
-    """Find the targets, and check all that can be checked before hours go into searching.
+class _Run:
+    def __init__(self, engine: Engine, sweep: KnownItemSweep) -> None:
+        self._engine = engine
+        self._sweep = sweep
+        self._queries = Queries(engine, sweep.topics)
+        self._places = {row.line: place for place, row in enumerate(sweep.rows)}
 
-    Each sketch's queries, still without it, are given by their place in the table.
-    """
-    names = FileNames(engine.connection, sweep.table.parent)
-    unmatched = []
-    queries: dict[Path, dict[int, Query]] = defaultdict(dict)
-    for place, row in enumerate(sweep.rows):
-        file = names.find(row["photo"])
-        sweep.relevant[row.line] = [] if file is None else rows_of_file(engine.connection, file)
-        if file is None:
-            unmatched.append((row.line, row["photo"]))
-            continue
-        with at_line(sweep.table, row.line):
-            path = sweep.table.parent / row["sketch"].replace("\\", "/")
-            if not os.path.isfile(path):  # noqa: PTH113 (never raises)
-                raise InputError(f"there is no sketch file {path}" if row["sketch"] else "it names no sketch")
-            queries[path][place] = engine.query(text=row.cells.get("words"), filter=row.cells.get("filter"))
-    if unmatched:
-        sweep.warnings.append(describe_unmatched(sweep.table, unmatched) + "; these count as misses")
-    return queries
+    def run(self, step: Step) -> None:
+        sweep = self._sweep
+        sweep.relevant = {row.line: self._queries.rows_named(row["photo"]) for row in sweep.rows}
+        if lost := [(row.line, row["photo"]) for row in sweep.rows if not sweep.relevant[row.line]]:
+            sweep.warnings.append(describe_unmatched(sweep.topics.name, lost) + "; these count as misses")
+        done = 0
+        for group in self._queries.grouped(row for row in sweep.rows if sweep.relevant[row.line]):
+            step(done, len(sweep.rows))
+            with sweep.topics.at_line(group[0].line):
+                self._run_group(group)
+            done += len(group)
 
+    def _run_group(self, group: list[Topic]) -> None:
+        """A table like the paper's repeats a sketch for each filter. It is read once, and no search is repeated."""
+        sweep = self._sweep
+        unfiltered = self._queries.query(group[0])
+        by_filter: dict[str, list[Topic]] = defaultdict(list)
+        for topic in group:
+            by_filter[self._queries.filter(topic)].append(topic)
+        if sweep.depth and unfiltered.parts():
+            by_filter.setdefault("", [])
+        for text, topics in by_filter.items():
+            query = replace(unfiltered, condition=self._engine.query(filter=text).condition)
+            for setting, ranking in enumerate(
+                sweep.rankings(self._engine, query, [each.line for each in topics])
+            ):
+                self._note(sweep.ranks, topics, setting, ranking)
+                if not text:
+                    self._note(sweep.unfiltered_ranks, group, setting, ranking)
+            if sweep.stroke_ranks and topics:
+                self._run_first_strokes(query, topics)
+            if sweep.depth and query.condition:
+                ranking = self._engine.rank(Query(condition=query.condition), Auto())
+                for topic in topics:
+                    sweep.text_only[topic.line] = TextOnly(len(ranking.scores), self._rank(ranking, topic))
 
-def _run_sketch(engine: Engine, sweep: KnownItemSweep, path: Path, queries: dict[int, Query]) -> None:
-    """A table like the paper's repeats a sketch for each filter. It is read once, and no search is run twice."""
-    lines = {place: sweep.rows[place].line for place in queries}
-    with at_line(sweep.table, min(lines.values())):
-        sketch = read_sketch(path)
-    unfiltered = {place: replace(query, condition=None) for place, query in queries.items() if sweep.depth}
-    for query in dict.fromkeys([*queries.values(), *unfiltered.values()]):
-        as_given, without_filter = (
-            [place for place, each in group.items() if each == query] for group in (queries, unfiltered)
-        )
-        with at_line(sweep.table, lines[(as_given or without_filter)[0]]):
-            rankings = sweep.rankings(
-                engine, replace(query, sketch=sketch), [lines[each] for each in as_given]
+    def _run_first_strokes(self, query: Query, topics: list[Topic]) -> None:
+        """What the page would have found part of the way through the drawing."""
+        source = self._queries.parts(topics[0]).get("sketch")
+        if source is None or not isinstance(drawing := read_as_given(source), Drawing):
+            raise InputError(
+                "a share of the strokes needs their order, which only stroke JSON and InkML have"
             )
-            for setting, ranking in enumerate(rankings):
-                for ranks, places in (sweep.ranks, as_given), (sweep.unfiltered_ranks, without_filter):
-                    for place in places:
-                        ranks[place, setting] = _rank(ranking, sweep.relevant[lines[place]])
-    if sweep.depth:
-        sweep.previews |= dict.fromkeys(lines.values(), sketch_preview(sketch))
-        for place, query in queries.items():
-            if query.condition:
-                ranking = engine.rank(Query(condition=query.condition), Auto())
-                line = lines[place]
-                sweep.text_only[line] = TextOnly(len(ranking.scores), _rank(ranking, sweep.relevant[line]))
+        places = [self._places[topic.line] for topic in topics]
+        by_count = {len(drawing.strokes): self._sweep.ranks}
+        for share, ranks in self._sweep.stroke_ranks.items():
+            count = math.ceil(share * len(drawing.strokes) / 100)
+            if count in by_count:
+                ranks[places] = by_count[count][places]
+                continue
+            by_count[count] = ranks
+            begun = drawing.model_copy(update={"strokes": drawing.strokes[:count]})
+            for place, setting in enumerate(self._sweep.settings):
+                with suppress(InputError):  # too little is drawn to search with, which is a miss
+                    ranking = self._engine.rank(replace(query, sketch=begun.to_sketch()), setting)
+                    self._note(ranks, topics, place, ranking)
 
+    def _note(self, ranks: Array, topics: list[Topic], setting: int, ranking: Ranking) -> None:
+        for topic in topics:
+            ranks[self._places[topic.line], setting] = self._rank(ranking, topic)
 
-def _rank(ranking: Ranking, target: Sequence[int]) -> float:
-    return ranking.rank_of(list(target)) or np.inf
+    def _rank(self, ranking: Ranking, topic: Topic) -> float:
+        return ranking.rank_of(self._sweep.relevant[topic.line]) or np.inf

@@ -1,7 +1,7 @@
 """Gathers what the HTML reports show."""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -16,6 +16,7 @@ from sketchfind.errors import NotFound
 from sketchfind.evaluation import analysis, metrics, previews
 from sketchfind.evaluation.classes import ClassSweep
 from sketchfind.evaluation.known_item import KnownItemSweep
+from sketchfind.evaluation.results import Evaluation
 from sketchfind.evaluation.settings import describe
 from sketchfind.evaluation.sweep import Sweep
 from sketchfind.library import Library
@@ -31,20 +32,18 @@ _PANELS_ACROSS = 3
 
 
 def write_known_item_report(library: Library, sweep: KnownItemSweep, path: Path) -> None:
+    lines = [row.line for row in sweep.rows]
     series = analysis.all_series(sweep)
-    targets = analysis.queries_by_target(sweep)
+    targets = sweep.clusters()
     colours = _colours(sweep)
     betas = analysis.best_betas(sweep)
-    target_of = np.empty(len(sweep.rows), int)
-    for number, places in enumerate(targets):
-        target_of[places] = number
     cuts = np.union1d(np.geomspace(1, sweep.pictures, 80).round(), metrics.RECALL_AT)
-    curves = [metrics.recall_intervals(each.ranks, target_of, cuts) for each in series]
+    curves = [metrics.recall_intervals(each.ranks, targets, cuts) for each in series]
     at_cuts = np.searchsorted(cuts, metrics.RECALL_AT)
     write_report(
         path,
         _TEMPLATES / "known_item.html",
-        **_common(library, sweep, [row.line for row in sweep.rows]),
+        **_common(library, sweep, lines, [row for line in lines for row in sweep.relevant[line][:1]]),
         series=series,
         recalls=[np.array(curve)[:, at_cuts].T.tolist() for curve in curves],
         recall_plot=_recall_plot(series, curves, cuts, colours, sweep.pictures),
@@ -52,7 +51,6 @@ def write_known_item_report(library: Library, sweep: KnownItemSweep, path: Path)
         filter_lines=analysis.filter_lines(sweep, series),
         betas=betas,
         beta_counts={method: _sketches_by_beta(sweep, best) for method, best in betas.items()},
-        sketches={line: data_url(png, "image/png") for line, png in sweep.previews.items()},
         along=lambda rank: round(100 * math.log(rank) / math.log(sweep.pictures + 1), 2),
         ticks=[10**power for power in range(len(str(sweep.pictures)))],
         metrics=metrics,
@@ -60,21 +58,17 @@ def write_known_item_report(library: Library, sweep: KnownItemSweep, path: Path)
 
 
 def write_class_report(library: Library, sweep: ClassSweep, path: Path) -> None:
-    classes = defaultdict(list)
-    for place, row in enumerate(sweep.rows):
-        classes[row["class"].casefold()].append(place)
-    groups = [(places, _best_to_worst(places, sweep.figures[places, 0, 0])) for places in classes.values()]
+    groups = [(places, _best_to_worst(places, sweep.figures[places, 0, 0])) for places in sweep.clusters()]
     lines = [sweep.rows[place].line for _, shown in groups for place in shown]
-    common = _common(library, sweep, lines, [sweep.examples[line] for line in lines])
-    write_report(path, _TEMPLATES / "classes.html", **common, classes=groups)
+    write_report(path, _TEMPLATES / "classes.html", **_common(library, sweep, lines), classes=groups)
 
 
 def _common(
-    library: Library, sweep: Sweep, lines: list[int], beside: Iterable[int] | None = None
+    library: Library, sweep: KnownItemSweep | ClassSweep, lines: list[int], targets: Iterable[int] = ()
 ) -> dict[str, Any]:
-    """For a report that shows the queries on these lines, with their targets or else the rows in `beside`."""
+    """For a report that shows the queries on these lines, their first hits, and the rows in `targets`."""
     hits_shown = max(1, min(_MOST_HITS, sweep.depth, _HIT_BUDGET // (len(lines) * len(sweep.methods))))
-    rows = set(beside or (row for line in lines for row in sweep.relevant[line][:1]))
+    rows = set(targets)
     for hits in sweep.hits.values():
         rows.update(row for line in lines if line in hits for row in hits[line].rows[:hits_shown].tolist())
     pictures = {}
@@ -88,6 +82,10 @@ def _common(
         "colours": _colours(sweep),
         "hits_shown": hits_shown,
         "pictures": pictures,
+        "previews": {
+            line: data_url(sweep.previews[line], "image/webp") for line in lines if line in sweep.previews
+        },
+        "comparisons": Evaluation(sweep).comparisons,
         "side": previews.SIDE,
         "rank": _written_rank,
     }

@@ -1,4 +1,4 @@
-"""RequestQueue method names and lists of option values into the settings of a sweep."""
+"""Turns method names and lists of option values into the settings of a sweep."""
 
 import math
 import re

@@ -16,6 +16,7 @@ class Arp(ArpOptions):
     name: ClassVar[str] = "arp"
     summary: ClassVar[str] = "Angular radial partitioning: how much line lies in each sector of each ring."
     takes: ClassVar[tuple[str, ...]] = ("sketch",)
+    layers: ClassVar[tuple[str, ...]] = ("lines",)
 
     def score(self, search: "Search") -> "Array":
         from sketchfind.methods.arp.match import ArpMatch

@@ -18,6 +18,7 @@ class Idm(IdmOptions):
         "The image distortion model: each patch of the sketch seeks its best match nearby."
     )
     takes: ClassVar[tuple[str, ...]] = ("sketch",)
+    layers: ClassVar[tuple[str, ...]] = ("lines",)
 
     def score(self, search: "Search") -> "Array":
         from sketchfind.methods.idm.match import IdmMatch
