@@ -20,6 +20,15 @@ def identity(folder: str | Path, status: os.stat_result | None = None) -> str:
     return f"{status.st_dev} {status.st_ino or ascii(os.path.realpath(folder))}"
 
 
+def outermost(paths: Iterable[Path]) -> list[Path]:
+    """Those that lie within none of the others, sorted."""
+    kept: list[Path] = []
+    for path in sorted(paths):
+        if not (kept and path.is_relative_to(kept[-1])):
+            kept.append(path)
+    return kept
+
+
 def default_index() -> Path:
     return absolute(
         os.environ.get("SKETCHFIND_INDEX") or platformdirs.user_data_path("sketchfind", False) / "index"

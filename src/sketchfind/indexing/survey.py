@@ -2,18 +2,28 @@
 
 import os
 import pickle
+import re
 import sqlite3
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from sketchfind.errors import reason_of
+from sketchfind.files.excludes import Excludes
+from sketchfind.files.online import is_online_only
+from sketchfind.files.paths import outermost
 from sketchfind.indexing.progress import Monitor, Report
-from sketchfind.indexing.walk import Listing, walk
+from sketchfind.indexing.scope import Scope
+from sketchfind.indexing.unplugged import is_unplugged
+from sketchfind.indexing.walk import Listing, Walk, failure_kind, is_too_long
 from sketchfind.media.formats import extra_installed
 from sketchfind.media.sidecars import find_sidecars
 from sketchfind.store import folders
 from sketchfind.store.files import Files
 from sketchfind.store.folders import stamp
+
+_ORDINARY_SUFFIX = re.compile(r"\.[0-9]?[a-z][a-z0-9]{0,7}")  # not a date or a serial number
 
 
 class Job(NamedTuple):
@@ -60,39 +70,50 @@ class Survey:
         self._report = report
         self._monitor = monitor
 
-    def scan(self, root: Path, index: Path) -> None:
+    def scan(self, root: Path, index: Path, changed: Collection[str] | None = None) -> None:
+        """Look at all of `root`, or only at what the `changed` paths touch."""
         roots = folders.excludes_by_root(self._connection)
         others = [other for other in roots if other != root]
         nested = tuple(os.path.join(other, "") for other in others if root in other.parents)
         below = folders.folders_below(self._connection, root)
-        unseen = {path: folder for path, folder in below.items() if not path.startswith(nested)}
-        out_of_reach = []
+        known = {path: folder for path, folder in below.items() if not path.startswith(nested)}
+        scope = Scope(changed)
+        unseen = {path: folder for path, folder in known.items() if scope.enters(path)}
+        out_of_reach: list[str] = []
         identities = set()
-        for listing in walk(root, roots[root], [*others, index]):
-            if listing.error or self._is_unplugged(listing, unseen.get(listing.path), root):
+        is_touched = scope.enters(os.path.join(root, ""))
+        for listing in Walk(root, Excludes(root, roots), [*others, index], scope) if is_touched else ():
+            if _is_within(listing.path, out_of_reach):
+                continue
+            if self._is_offline(listing, known, root):
                 out_of_reach.append(listing.path)
                 continue
             identities.add(listing.identity)
-            label = folders.label_of(listing.path, roots)
-            self._compare(listing, label, unseen.pop(listing.path, None))
+            before = unseen.pop(listing.path, None)
+            if scope.lists(listing.path):
+                self._compare(listing, folders.label_of(listing.path, roots), before)
             self._monitor.step("scanning", self._report.unchanged + self._queue.count)
         for path, folder in sorted(unseen.items()):  # a folder comes before those in it
-            if not path.startswith(tuple(out_of_reach)) and folder.identity not in identities:
+            if not _is_within(path, out_of_reach) and folder.identity not in identities:
                 out_of_reach += [path] if _awaits_its_disk(Path(path), folder) else []
-            if path.startswith(tuple(out_of_reach)):
+            if _is_within(path, out_of_reach):
                 folders.mark_offline(self._connection, folder.id)
             else:
                 self._report.removed += len(self._files.in_folder(folder.id))
                 folders.remove_folder(self._connection, folder.id)
-        self._report.offline += map(Path, out_of_reach)
+        out_of_reach += [path for path, folder in known.items() if folder.offline and not scope.enters(path)]
+        self._report.offline += outermost(map(Path, out_of_reach))
 
-    def _is_unplugged(self, listing: Listing, known: folders.Folder | None, root: Path) -> bool:
-        """An empty mount point is another folder than the one that was mounted on it; an emptied one is not."""
-        if not listing.bare or known is None:
-            return False
+    def _is_offline(self, listing: Listing, known: Mapping[str, folders.Folder], root: Path) -> bool:
         path = Path(listing.path)
-        replaced = path == root or path.is_symlink() or listing.identity != known.identity
-        return replaced and folders.count_files(self._connection, path) > 0
+        if not listing.error:
+            return is_unplugged(self._connection, listing, known, root, self._report.warnings)
+        if path == root or (folders.count_files(self._connection, path) and not is_too_long(listing.path, listing.error)):
+            return True
+        # Nothing of it is searchable, so it is not offline but left out.
+        listing.left_out[failure_kind("folders", listing.path, listing.error)] += 1
+        self._report.warnings.append(f"{path} is left out: {reason_of(listing.error)}")
+        return False
 
     def _compare(self, listing: Listing, label: str, before: folders.Folder | None) -> None:
         folder = self._files.put_folder(listing.path, label, listing.identity, listing.mounted, before)
@@ -102,18 +123,26 @@ class Survey:
             file = known.pop(name, None)
             if status is None:
                 continue
-            own_sidecars = sidecars.get(name, [])
-            sidecar_stamp = "/".join(map(_sidecar_stamp, own_sidecars))
+            stamps = {path: _sidecar_stamp(path) for path in sidecars.get(name, ())}
+            on_disk = {path: each for path, each in stamps.items() if each is not None}
+            sidecar_stamp = "/".join(on_disk.values())
             same = file and file.stamp == stamp(status) and not (file.extra and extra_installed(file.extra))
-            if file and same and file.sidecar_stamp == sidecar_stamp:
+            # What a sidecar said still holds when it has gone online.
+            if file and same and (file.sidecar_stamp == sidecar_stamp or on_disk != stamps):
                 self._report.unchanged += not file.problem  # it is counted as skipped
             else:
                 path = listing.path + name
-                size = status.st_size
-                job = Job(folder, path, size, stamp(status), own_sidecars, sidecar_stamp, bool(same))
+                job = Job(folder, path, status.st_size, stamp(status), list(on_disk), sidecar_stamp, bool(same))
                 self._queue.add(job, status.st_mtime)
         self._files.remove(file.id for file in known.values())
         self._report.removed += len(known)
+        read = {path for paths in sidecars.values() for path in paths}
+        unread = Counter(_kind_of(name) for name in listing.others if listing.path + name not in read)
+        folders.put_left_out(self._connection, folder, listing.left_out + unread)
+
+
+def _is_within(path: str, tops: list[str]) -> bool:
+    return path.startswith(tuple(tops))
 
 
 def _awaits_its_disk(path: Path, folder: folders.Folder) -> bool:
@@ -121,8 +150,15 @@ def _awaits_its_disk(path: Path, folder: folders.Folder) -> bool:
     return not os.path.exists(path) and (bool(folder.mounted) or os.path.islink(path))
 
 
-def _sidecar_stamp(path: str) -> str:
+def _sidecar_stamp(path: str) -> str | None:
+    """None if it is only online."""
     try:
-        return stamp(os.stat(path))
+        status = os.stat(path)
     except OSError:
         return ""
+    return None if is_online_only(status) else stamp(status)
+
+
+def _kind_of(name: str) -> str:
+    suffix = os.path.splitext(name)[1].lower()
+    return f"{suffix} files" if _ORDINARY_SUFFIX.fullmatch(suffix) else "other files"
