@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from sketchfind.store.folders import Root
 
 app = typer.Typer(
-    help="List, remove or move the indexed folders, and edit their excludes.", no_args_is_help=True, rich_markup_mode=None
+    help="List, remove or move the indexed folders, and edit their excludes.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
 )
 
 Globs = Annotated[list[str], typer.Argument(metavar="GLOB", help="A name, or a path from the root.")]

@@ -4,7 +4,6 @@ import os
 import pickle
 import re
 import sqlite3
-from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -108,7 +107,9 @@ class Survey:
         path = Path(listing.path)
         if not listing.error:
             return is_unplugged(self._connection, listing, known, root, self._report.warnings)
-        if path == root or (folders.count_files(self._connection, path) and not is_too_long(listing.path, listing.error)):
+        if path == root or (
+            folders.count_files(self._connection, path) and not is_too_long(listing.path, listing.error)
+        ):
             return True
         # Nothing of it is searchable, so it is not offline but left out.
         listing.left_out[failure_kind("folders", listing.path, listing.error)] += 1
@@ -132,13 +133,12 @@ class Survey:
                 self._report.unchanged += not file.problem  # it is counted as skipped
             else:
                 path = listing.path + name
-                job = Job(folder, path, status.st_size, stamp(status), list(on_disk), sidecar_stamp, bool(same))
+                job = Job(
+                    folder, path, status.st_size, stamp(status), list(on_disk), sidecar_stamp, bool(same)
+                )
                 self._queue.add(job, status.st_mtime)
         self._files.remove(file.id for file in known.values())
         self._report.removed += len(known)
-        read = {path for paths in sidecars.values() for path in paths}
-        unread = Counter(_kind_of(name) for name in listing.others if listing.path + name not in read)
-        folders.put_left_out(self._connection, folder, listing.left_out + unread)
 
 
 def _is_within(path: str, tops: list[str]) -> bool:

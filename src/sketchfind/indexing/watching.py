@@ -86,7 +86,9 @@ class Watcher:
         for change, reported in events:
             for path in self._as_walked(Path(reported)):
                 came_or_went = change != Change.modified  # a folder is modified whenever a file in it is
-                if is_picture_name(path) or (came_or_went and (os.path.isdir(path) or self._is_indexed_folder(path))):
+                if is_picture_name(path) or (
+                    came_or_went and (os.path.isdir(path) or self._is_indexed_folder(path))
+                ):
                     yield path
                 elif path.lower().endswith(_SIDECAR_SUFFIXES):
                     possible_sidecars[os.path.dirname(path)].add(path)

@@ -99,7 +99,9 @@ class Roots(Base):
         typed, known = absolute(path), self._known_roots()
         if typed in known:
             return typed
-        return next((root for root in known if normalize("NFC", str(root)) == normalize("NFC", str(typed))), typed)
+        return next(
+            (root for root in known if normalize("NFC", str(root)) == normalize("NFC", str(typed))), typed
+        )
 
     def _checked_roots(self, paths: Iterable[AnyPath]) -> list[Path]:
         """A known root may be offline; anything else must be a folder. One folder keeps its first name."""

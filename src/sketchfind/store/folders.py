@@ -199,7 +199,9 @@ def has_file(connection: sqlite3.Connection, folder: str, name: str) -> bool:
 
 
 def has_folder(connection: sqlite3.Connection, path: str | Path) -> bool:
-    return connection.execute("SELECT 1 FROM folder WHERE path = ?", (folder_key(path),)).fetchone() is not None
+    return (
+        connection.execute("SELECT 1 FROM folder WHERE path = ?", (folder_key(path),)).fetchone() is not None
+    )
 
 
 def put_left_out(connection: sqlite3.Connection, folder: int, counts: Mapping[str, int]) -> None:
