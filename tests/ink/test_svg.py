@@ -99,3 +99,36 @@ tags = st.sampled_from(["svg", "use", "path", "rect", "circle", "pattern", "mask
 def test_any_svg_is_read_or_refused(size, elements):
     with contextlib.suppress(InputError):
         read("".join(f'<{tag} id="a" {rest}/>' for tag, rest in elements), size)
+
+
+STYLED = {
+    "draw.io": ("", 'stroke="#000" style="stroke: light-dark(rgb(0, 0, 0), rgb(255, 255, 255));"'),
+    "attribute": ("", 'stroke="LIGHT-DARK(black, white)"'),
+    "fallback": ("", 'style="stroke: light-dark(var(--none, #111), #eee)"'),
+    "root": (":root { --pen: black; --loop: var(--loop) }", 'style="stroke: var(--loop, var(--pen))"'),
+    "inline": ("path { stroke: var(--pen) }", 'style="--pen: navy"'),
+    "supports": ("@supports (color: red) { @layer a { path { stroke: CanvasText } } }", ""),
+    "media": (
+        "@media screen { path { stroke: #000 } } @media (prefers-color-scheme: dark) { path { stroke: #fff } }",
+        "",
+    ),
+    "figma": ("", 'style="stroke: #000; stroke: color(display-p3 0.1 0.1 0.1); stroke-opacity: 1"'),
+    "oklch": ("", 'stroke="oklch(30% 0.1 250 / 90%)" style="stroke-width: calc(1px * 2)"'),
+    "spaces": ("", 'stroke="hsl(200deg 50% 20%)"'),
+    "mix": ("", 'stroke="color-mix(in oklab, black 80%, transparent)"'),
+    "unknown": ("", 'stroke="black" style="stroke: var(--missing)"'),
+}
+
+
+@pytest.mark.parametrize("kind", STYLED)
+def test_modern_css_keeps_its_strokes(kind):
+    sheet, attributes = STYLED[kind]
+    page = '<rect width="800" height="600" style="fill: light-dark(white, black)"/>'
+    sketch = read(f'<style>{sheet}</style>{page}<path d="M0 560H800" {attributes}/>')
+    assert likeness(sketch.lines, lines_of([GROUND])) > 0.99
+
+
+def test_a_drawing_that_is_only_dark_takes_its_dark_colours():
+    body = '<rect width="800" height="600"/><path d="M0 560H800" stroke="light-dark(black, white)"/>'
+    sketch = read(body, 'viewBox="0 0 800 600" style="color-scheme: dark"')
+    assert likeness(sketch.lines, lines_of([GROUND])) > 0.99

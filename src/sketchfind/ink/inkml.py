@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import islice
 from xml.etree.ElementTree import Element
 
 import numpy as np
@@ -14,13 +15,15 @@ from sketchfind.ink.drawing import MAX_POINTS, MAX_STROKES, Drawing, Stroke
 from sketchfind.ink.safe_xml import MAX_DEPTH
 
 _MAX_STEPS = 2_000_000  # elements visited: references can make a small file ask for any number
+_MAX_POINT_TEXT = 1000  # characters: a pen with every channel writes about 100
 _CANVAS_SIDE = 800
 _MARGIN = 0.05  # of the ink's long side
 _MAX_ASPECT = 3
 _HIGHLIGHTER_MM = 4.0
 _MILLIMETRES = {"m": 1000, "cm": 10, "mm": 1, "himetric": 0.01, "in": 25.4, "pt": 25.4 / 72, "pc": 25.4 / 6}
-_VALUE = re.compile(r"""([!'"]?)(-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|-?#[0-9A-Fa-f]+|[TF*?])""")
-_PREFIX_GAP = re.compile(r"""([-!'"])\s+""")
+_VALUE = re.compile(
+    r"""(?=\S)([!'"]?+)\s*+(-?+)\s*+((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|#[0-9A-Fa-f]+|[TF*?])"""
+)
 
 
 @dataclass(frozen=True)
@@ -118,24 +121,27 @@ class _Document:
 
 def _points(text: str, axes: list[_Axis]) -> Array:
     """(n, 2) coordinates, in millimetres if the file gives units."""
-    rows = [_VALUE.findall(point) for point in _PREFIX_GAP.sub(r"\1", text).split(",") if point.strip()]
+    rows = [row for point in text.split(",") if (row := point.strip())]
+    if max(map(len, rows), default=0) > _MAX_POINT_TEXT:
+        raise UnreadableFile("malformed InkML (a trace lacks the commas between its points)")
     try:
         columns = [[value * axis.scale for value in _decode(rows, axis.column)] for axis in axes]
-    except (IndexError, ValueError, OverflowError):
+    except (ValueError, OverflowError):
         raise UnreadableFile("malformed InkML (a point lacks a number for X or Y)") from None
     if not rows:
         raise UnreadableFile("malformed InkML (a trace has no points)")
     return np.array(columns).T
 
 
-def _decode(rows: list[list[tuple[str, str]]], column: int) -> Iterator[float]:
+def _decode(rows: list[str], column: int) -> Iterator[float]:
     """One channel's values. A prefix holds until the next: ! is explicit, ' a velocity, " an acceleration."""
     mode, number, position, velocity = "!", 0.0, 0.0, 0.0
     for row in rows:
-        prefix, token = row[column]
+        (value,) = islice(_VALUE.finditer(row), column, column + 1)
+        prefix, sign, token = value.groups()
         mode = prefix or mode
         if token != "*":  # which repeats the number before
-            number = float(int(token.replace("#", ""), 16) if "#" in token else token)
+            number = float(int(sign + token[1:], 16) if token[0] == "#" else sign + token)
         velocity = number - position if mode == "!" else number if mode == "'" else velocity + number
         position += velocity
         yield position

@@ -3,7 +3,6 @@
 import io
 import subprocess
 import sys
-from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
 from PIL import Image
@@ -14,7 +13,6 @@ from sketchfind.ink.safe_xml import check_limits
 MAX_SECONDS = 10
 
 _SIDE = 1000
-_RENDERER = Path(__file__).with_name("svg_renderer.py")
 _PICTURE_TAGS = ("image", "feImage")  # the elements for which resvg opens files
 
 
@@ -22,10 +20,9 @@ def render_svg(root: Element) -> Image.Image:
     """The picture of a tree from `parse_xml`, on transparency."""
     _isolate(root)
     _check_expansion(root)
-    root.set("xmlns", "http://www.w3.org/2000/svg")
-    # Filters, patterns and dashes can take any time or memory, and native code that runs out of either
+    # Filters, patterns, dashes and CSS variables can take any time or memory, and native code that runs out of either
     # cannot be interrupted. A process of its own can be.
-    command = [sys.executable, "-P", str(_RENDERER), str(_SIDE)]
+    command = [sys.executable, "-P", "-m", "sketchfind.ink.svg_renderer", str(_SIDE)]
     try:
         run = subprocess.run(command, input=tostring(root), capture_output=True, timeout=MAX_SECONDS)
     except subprocess.TimeoutExpired:
