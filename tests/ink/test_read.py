@@ -37,7 +37,7 @@ BAD_FILES = {
     "not a picture, SVG, InkML or stroke JSON": b"hello",
     "cannot be decoded": encode(draw(canvas()))[:900],
     "blank": b'{"width": 1, "height": 1, "strokes": []}',
-    "strokes.0.points": b'{"width": 1, "height": 1, "strokes": [{}]}',
+    "the points of stroke 1 are missing": b'{"width": 1, "height": 1, "strokes": [{}]}',
     "malformed stroke JSON": b'{"a":' + b"[" * 100_000,
     "points": b'{"width":1,"height":1,"strokes":[{"points":[' + b"[0,0]," * MAX_POINTS + b"[0,0]]}]}",
     "malformed XML": b"<svg><g></svg>",

@@ -1,6 +1,7 @@
 """Stroke JSON: what the page sends and saves."""
 
 import math
+import unicodedata
 from typing import Annotated, Literal, NamedTuple, Self
 
 import cv2
@@ -9,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from sketchfind.arrays import Array
 from sketchfind.errors import InputError
+from sketchfind.ink.rings import closed_ring
 from sketchfind.ink.sketch import SIDE, NamedBox, Sketch, centre_lines
 from sketchfind.ink.thinning import thin
 
@@ -19,9 +21,12 @@ MAX_LABELS, MAX_LABEL_TEXT = 32, 200
 
 _SUBPIXEL_BITS = 4
 _PEN_THICKNESS = 2  # on the sketch's grid, whatever the pen's own width
+_RING_TRAVEL = 20  # filling a ring takes as long as tracing this many widths of the canvas
 
 _Number = Annotated[float, Field(ge=-1e9, le=1e9)]
 _Length = Annotated[float, Field(ge=1e-3, le=1e6)]
+# Every list stops at its first fault. A report of each one takes 700 times the memory of the JSON.
+_Point = Annotated[list[_Number], Field(min_length=2, max_length=4, fail_fast=True)]
 
 
 class Stroke(BaseModel):
@@ -29,11 +34,16 @@ class Stroke(BaseModel):
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
-    points: list[Annotated[list[_Number], Field(min_length=2, max_length=4)]] = Field(
-        min_length=1, description="Each is x, y, then optionally pressure (0 to 1) and time (milliseconds)."
+    points: list[_Point] = Field(
+        min_length=1,
+        max_length=MAX_POINTS,
+        fail_fast=True,
+        description="Each is x, y, then optionally pressure (0 to 1) and time (milliseconds).",
     )
     tool: Literal["pen", "eraser", "empty", "focus", "paint"] = Field(
-        default="pen", description='`empty` marks "nothing was here", and `focus` "this part matters".'
+        default="pen",
+        description='`empty` marks "nothing was here", and `focus` "this part matters". '
+        "A ring of `focus` marks its inside too.",
     )
     width: _Length = 4
     colour: str = Field(default="#000000", pattern="^#[0-9a-fA-F]{6}$", description="Only `paint` uses it.")
@@ -45,18 +55,20 @@ class Label(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
     text: str = Field(max_length=MAX_LABEL_TEXT)
-    box: tuple[_Number, _Number, _Number, _Number] = Field(description="Left, top, right and bottom.")
+    box: tuple[_Number, _Number, _Number, _Number] = Field(
+        description="Left, top, right and bottom, in canvas units."
+    )
 
 
 class Drawing(BaseModel):
-    """Strokes in the order drawn, on a canvas whose origin is at the top left."""
+    """Strokes in the order drawn, and labels, on a canvas whose origin is at the top left."""
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
     width: _Length
     height: _Length
-    strokes: list[Stroke] = Field(default=[], max_length=MAX_STROKES)
-    labels: list[Label] = Field(default=[], max_length=MAX_LABELS)
+    strokes: list[Stroke] = Field(default=[], max_length=MAX_STROKES, fail_fast=True)
+    labels: list[Label] = Field(default=[], max_length=MAX_LABELS, fail_fast=True)
 
     @model_validator(mode="after")
     def _limit_points(self) -> Self:
@@ -64,23 +76,22 @@ class Drawing(BaseModel):
             raise ValueError(f"a drawing may have at most {MAX_POINTS:,} points")
         return self
 
+    @model_validator(mode="after")
+    def _check_labels(self) -> Self:
+        for number, label in enumerate(self.labels, 1):
+            if all(unicodedata.category(character)[0] in "ZC" for character in label.text):
+                raise ValueError(f"label {number} has no words")  # only spaces and invisible characters
+            if label.box[0] == label.box[2] or label.box[1] == label.box[3]:
+                raise ValueError(f"the box of label {number} has no width or no height")
+            left, top, right, bottom = self._named_box(label).box
+            if left == right or top == bottom:
+                canvas = f"{self.width:g} x {self.height:g}"
+                raise ValueError(f"the box of label {number} lies outside the canvas of {canvas}")
+        return self
+
     def to_sketch(self) -> Sketch:
         """Replay the strokes. The eraser removes whatever any tool left before it."""
-        paths = [self._on_grid(stroke) for stroke in self.strokes]
-        if sum(path.travel() for path in paths) > MAX_TRAVEL:
-            raise InputError(f"the strokes are longer than the limit of {MAX_TRAVEL:,} widths of the canvas")
-        layers = {"pen": np.zeros((SIDE, SIDE), np.uint8)}
-        for stroke, path in zip(self.strokes, paths, strict=True):
-            if stroke.tool not in (*layers, "eraser"):
-                shape = (SIDE, SIDE, 4) if stroke.tool == "paint" else (SIDE, SIDE)
-                layers[stroke.tool] = np.zeros(shape, np.uint8)
-            if stroke.tool == "eraser":
-                for layer in layers.values():
-                    path.trace(layer, (0, 0, 0, 0))
-            elif stroke.tool == "paint":
-                path.trace(layers["paint"], (*bytes.fromhex(stroke.colour[1:]), 255))
-            else:
-                path.trace(layers[stroke.tool], (255,), cv2.LINE_AA if stroke.tool == "pen" else cv2.LINE_8)
+        layers = self._replay()
         used = {tool: layer for tool, layer in layers.items() if layer.any()}
         pen = layers["pen"] > 127
         lines = centre_lines(pen)
@@ -91,7 +102,7 @@ class Drawing(BaseModel):
             focus=used["focus"] > 127 if "focus" in used else None,
             paint=used.get("paint"),
             ink=layers["pen"],
-            labels=tuple(self._named_box(label) for label in self.labels if label.text.strip()),
+            labels=tuple(self._named_box(label) for label in self.labels),
         )
 
     def _named_box(self, label: Label) -> NamedBox:
@@ -99,12 +110,51 @@ class Drawing(BaseModel):
         left, top, right, bottom = np.sort(corners, axis=0).clip(0, 1).ravel().tolist()
         return NamedBox(" ".join(label.text.split()), (left, top, right, bottom))
 
-    def _on_grid(self, stroke: Stroke) -> "_Path":
+    def _replay(self) -> dict[str, Array]:
+        """What each tool leaves on the sketch's grid."""
+        layers = {"pen": np.zeros((SIDE, SIDE), np.uint8)}
+        for stroke, path in zip(self.strokes, self._paths(), strict=True):
+            if stroke.tool not in (*layers, "eraser"):
+                shape = (SIDE, SIDE, 4) if stroke.tool == "paint" else (SIDE, SIDE)
+                layers[stroke.tool] = np.zeros(shape, np.uint8)
+            if stroke.tool == "eraser":
+                for layer in layers.values():
+                    path.trace(layer, (0, 0, 0, 0))
+            elif stroke.tool == "paint":
+                path.trace(layers["paint"], (*bytes.fromhex(stroke.colour[1:]), 255))
+            else:
+                path.trace(layers[stroke.tool], (255,), cv2.LINE_AA if stroke.tool == "pen" else cv2.LINE_8)
+        return layers
+
+    def _paths(self) -> list["_Path"]:
+        """The strokes on the sketch's grid. Raises `InputError` if tracing them would take too long."""
         scale = SIDE / np.array([self.width, self.height])
-        # The first point is doubled so that a single tap leaves a dot.
-        points = np.array([point[:2] for point in (stroke.points[0], *stroke.points)]) * scale - 0.5
-        brush = min(max(round(stroke.width * math.sqrt(scale.prod())), 1), 2 * SIDE)
-        return _Path(points.clip(-4 * SIDE, 5 * SIDE), _PEN_THICKNESS if stroke.tool == "pen" else brush)
+        paths, travel = [], 0.0
+        marks: list[Array] = []  # the `focus` strokes since the last of another tool
+        for stroke in self.strokes:
+            # The first point is doubled so that a single tap leaves a dot.
+            points = np.array([point[:2] for point in (stroke.points[0], *stroke.points)])
+            ring = None
+            if stroke.tool == "focus":
+                marks.append(points)
+                ring = closed_ring(marks, stroke.width)
+            else:
+                marks.clear()
+            brush = min(max(round(stroke.width * math.sqrt(scale.prod())), 1), 2 * SIDE)
+            thickness = _PEN_THICKNESS if stroke.tool == "pen" else brush
+            paths.append(
+                _Path(_on_grid(points, scale), thickness, None if ring is None else _on_grid(ring, scale))
+            )
+            travel += paths[-1].travel()
+            if travel > MAX_TRAVEL:
+                raise InputError(
+                    f"the strokes are longer than the limit of {MAX_TRAVEL:,} widths of the canvas"
+                )
+        return paths
+
+
+def _on_grid(points: Array, scale: Array) -> Array:
+    return np.asarray((points * scale - 0.5).clip(-4 * SIDE, 5 * SIDE))
 
 
 class _Path(NamedTuple):
@@ -112,11 +162,20 @@ class _Path(NamedTuple):
 
     points: Array
     thickness: int
+    ring: Array | None
+    """The outline of an area that the stroke fills."""
 
     def travel(self) -> float:
         """In widths of the canvas. The time that tracing takes goes by this."""
-        return float(np.abs(np.diff(self.points, axis=0)).sum() + self.thickness * len(self.points)) / SIDE
+        length = np.abs(np.diff(self.points, axis=0)).sum() + self.thickness * len(self.points)
+        return float(length) / SIDE + _RING_TRAVEL * (self.ring is not None)
 
     def trace(self, layer: Array, colour: tuple[int, ...], style: int = cv2.LINE_8) -> None:
         fixed = np.rint(self.points * 2**_SUBPIXEL_BITS).astype(np.int32)
         cv2.polylines(layer, [fixed], False, colour, self.thickness, style, _SUBPIXEL_BITS)
+        if self.ring is not None:
+            # By its outer contour, because filling the ring itself would leave a hole where it went round twice.
+            outline = np.zeros((SIDE, SIDE), np.uint8)
+            cv2.polylines(outline, [np.rint(self.ring).clip(0, SIDE - 1).astype(np.int32)], True, 255)
+            contours, _ = cv2.findContours(outline, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+            cv2.fillPoly(layer, contours, colour)

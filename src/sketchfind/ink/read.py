@@ -9,7 +9,6 @@ from typing import TypeAlias
 
 import numpy as np
 from PIL import Image
-from pydantic import ValidationError
 
 from sketchfind.arrays import Array
 from sketchfind.errors import InputError, MissingExtra, UnreadableFile, reason_of
@@ -17,6 +16,7 @@ from sketchfind.files.paths import absolute
 from sketchfind.ink.drawing import Drawing
 from sketchfind.ink.raster import read_digital, read_pixels, white_strokes_darkened
 from sketchfind.ink.sketch import Sketch
+from sketchfind.ink.stroke_json import read_stroke_json
 from sketchfind.ink.tracing import to_drawing
 from sketchfind.media.decoding import decoding
 from sketchfind.media.openers import open_image
@@ -46,12 +46,19 @@ def read_sketch(source: SketchSource) -> Sketch:
 
 
 def read_editable(source: SketchSource) -> tuple[Drawing, dict[str, bool | str]]:
-    """The same as strokes, with the options ticked on a sheet. All but stroke JSON and InkML is traced."""
+    """The sketch as strokes and labels, with the options ticked on a sheet. Pictures and SVG are traced."""
     with _naming(source):
         content = _read(source)
         if isinstance(content, Drawing):
+            content.to_sketch()  # refuses a blank or endless one, as a search would
             return content, {}
         return to_drawing(content), content.ticked_options()
+
+
+def read_as_given(source: SketchSource) -> Sketch | Drawing:
+    """A `Drawing` if the source has strokes in the order drawn, as stroke JSON and InkML do; else its `Sketch`."""
+    with _naming(source):
+        return _read(source)
 
 
 @contextmanager
@@ -90,21 +97,12 @@ def _read_bytes(data: bytes, name: str = "") -> Sketch | Drawing:
     if not text.startswith(("{", "<")):
         raise UnreadableFile("not a picture, SVG, InkML or stroke JSON" if text else "the file is empty")
     _check_size(data, MAX_TEXT_BYTES)
-    return _read_json(text) if text.startswith("{") else _read_xml(data.lstrip())
+    return read_stroke_json(text) if text.startswith("{") else _read_xml(data.lstrip())
 
 
 def _check_size(data: bytes, limit: int) -> None:
     if len(data) > limit:
         raise UnreadableFile(f"larger than the limit of {limit // 2**20} MiB")
-
-
-def _read_json(text: str) -> Drawing:
-    try:
-        return Drawing.model_validate_json(text)
-    except ValidationError as error:
-        first = error.errors(include_input=False)[0]
-        place = ".".join(map(str, first["loc"]))
-        raise UnreadableFile(f"malformed stroke JSON ({place}{': ' * bool(place)}{first['msg']})") from None
 
 
 def _read_xml(data: bytes) -> Sketch | Drawing:

@@ -43,10 +43,10 @@ class Sketch:
     """RGBA bytes: remembered colours. Transparent areas are unknown."""
     ticked: frozenset[str] = frozenset()
     """The names of the search options that were ticked on a printed sheet."""
-
     ink: Array | None = None
     """Bytes, 255 for full ink: the strokes as drawn, with the dots and fillings that thinning loses."""
     labels: tuple[NamedBox, ...] = ()
+    """What the user named instead of drawing it. Labels with no lines are a sketch too."""
 
     def ticked_options(self) -> dict[str, bool | str]:
         """The search options that `ticked` stands for."""
@@ -54,7 +54,7 @@ class Sketch:
 
     def __post_init__(self) -> None:
         if not self.lines.any() and self.paint is None and not self.labels:
-            raise InputError("the sketch is blank: draw at least one line")
+            raise InputError("the sketch is blank: draw at least one line, or add a label")
 
 
 def centre_lines(ink: Array) -> Array:

@@ -1,4 +1,4 @@
-"""RequestQueue a `Sketch` back into strokes, so that the page can show and edit a file."""
+"""Turns a `Sketch` back into strokes, so that the page can show and edit a file."""
 
 import math
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from sketchfind.arrays import Array
-from sketchfind.ink.drawing import MAX_STROKES, Drawing, Stroke
+from sketchfind.ink.drawing import MAX_STROKES, Drawing, Label, Stroke
 from sketchfind.ink.sketch import SIDE, Sketch
 
 _CANVAS_SIDE = 800
@@ -34,7 +34,8 @@ def to_drawing(sketch: Sketch) -> Drawing:
         strokes += _fill("focus", sketch.focus, size)
     for path in sorted(_paths(sketch.lines), key=len, reverse=True)[: MAX_STROKES - len(strokes)]:
         strokes.append(Stroke(points=((_simplify(path) + 0.5) * size / SIDE).round(1).tolist()))
-    return Drawing(width=size[0], height=size[1], strokes=strokes)
+    labels = [Label(text=text, box=tuple(np.tile(size, 2) * box)) for text, box in sketch.labels]
+    return Drawing(width=size[0], height=size[1], strokes=strokes, labels=labels)
 
 
 def _paths(lines: Array) -> Iterator[list[_Pixel]]:
