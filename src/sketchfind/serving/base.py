@@ -4,14 +4,13 @@ import mimetypes
 from pathlib import Path
 from typing import Any
 
-from fastapi import FastAPI, Request
-from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
-from sketchfind.errors import InputError, NotFound, SketchfindError
 from sketchfind.serving.access import Access
-from sketchfind.serving.guard import MAX_BODY_BYTES, Guard
+from sketchfind.serving.bodies import MAX_BODY_BYTES, BodyLimits
+from sketchfind.serving.guard import Guard
+from sketchfind.serving.problems import answer_errors
 
 _SHARED_SCRIPTS = Path(__file__).parent / "page" / "shared"
 # Whatever the environment or a host program has set up, no request is reported anywhere.
@@ -21,28 +20,19 @@ mimetypes.add_type("text/javascript", ".js")  # the Windows registry may say oth
 
 
 def guarded_app(
-    access: Access, *, docs: bool, max_body_bytes: int = MAX_BODY_BYTES, **settings: Any
+    access: Access,
+    *,
+    docs: bool,
+    max_body_bytes: int = MAX_BODY_BYTES,
+    hide_causes: bool = False,
+    **settings: Any,
 ) -> FastAPI:
-    """Behind the guard, with every error answered as `{"detail": one line}`."""
+    """Behind the guard and the limits on bodies. Behind a proxy, the causes of failures are always hidden."""
     settings |= {"telemetry": _NO_TELEMETRY, "servers": [{"url": access.root_path or "/"}]}
     app = FastAPIOffline(redoc_url=None, **settings) if docs else FastAPI(openapi_url=None, **settings)
-    app.add_middleware(Guard, access=access, max_body_bytes=max_body_bytes)
-
-    @app.exception_handler(SketchfindError)
-    async def refuse(_request: Request, error: SketchfindError) -> JSONResponse:
-        status = 404 if isinstance(error, NotFound) else 400 if isinstance(error, InputError) else 503
-        # Failures of the index or the model name folders on this machine, which a visitor must not learn.
-        private = status == 503 and access.public_url
-        return _problem(
-            status, "the index is not available" if private else str(error), getattr(error, "position", None)
-        )
-
-    @app.exception_handler(RequestValidationError)
-    async def reject(_request: Request, error: RequestValidationError) -> JSONResponse:
-        first = error.errors()[0]
-        place = ".".join(str(part) for part in first["loc"][1:] if not str(part).startswith("tagged-union"))
-        return _problem(422, f"{place or 'the request'}: {first['msg']}")
-
+    app.add_middleware(BodyLimits, max_bytes=max_body_bytes)
+    app.add_middleware(Guard, access=access)  # added last, so it comes first: no stranger's body is read
+    answer_errors(app, hide_causes=hide_causes or bool(access.public_url))
     return app
 
 
@@ -50,7 +40,3 @@ def add_page(app: FastAPI, folder: Path) -> None:
     """Serve the page in this folder, and below it the scripts that all pages share."""
     app.frontend("/shared", directory=_SHARED_SCRIPTS, fallback=None)
     app.frontend("/", directory=folder, fallback=None)
-
-
-def _problem(status: int, detail: str, position: int | None = None) -> JSONResponse:
-    return JSONResponse({"detail": detail.encode(errors="replace").decode(), "position": position}, status)

@@ -4,8 +4,9 @@ import asyncio
 from collections.abc import Callable
 from typing import TypeVar
 
-from fastapi import HTTPException
 from fastapi.concurrency import run_in_threadpool
+
+from sketchfind.serving.problems import Refusal, busy
 
 Result = TypeVar("Result")
 
@@ -13,7 +14,7 @@ MAX_WAITING = 128
 
 
 class RequestQueue:
-    """For use on the server's event loop."""
+    """For use on the server's event loop. A request whose client has gone is cancelled, and so leaves the queue."""
 
     def __init__(self, at_once: int) -> None:
         self._slots = asyncio.Semaphore(at_once)
@@ -22,7 +23,7 @@ class RequestQueue:
 
     async def take(self, work: Callable[[], Result], client: str | None = None) -> Result:
         if self._waiting >= MAX_WAITING:
-            raise HTTPException(429, "too many requests are waiting", {"Retry-After": "1"})
+            raise busy("too many requests are waiting")
         ticket = object()
         if client:
             self._newest[client] = ticket
@@ -30,7 +31,7 @@ class RequestQueue:
         try:
             async with self._slots:
                 if client and self._newest.get(client) is not ticket:
-                    raise HTTPException(409, "a newer request from this client replaced this one")
+                    raise Refusal(409, "superseded", "a newer request from this client replaced this one")
                 return await run_in_threadpool(work)
         finally:
             self._waiting -= 1
