@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 from sketchfind.files.paths import absolute
 from sketchfind.files.tables import read_table
@@ -61,6 +61,9 @@ class Server:
         self.process = process
         self.url = url
         self._connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=600)
+        self._headers = {"Content-Type": "application/json"}
+        for secret in parse_qs(urlsplit(url).query).get("secret", []):
+            self._headers["Authorization"] = f"Bearer {secret}"
         self._asked_at = 0.0
 
     def ask(self, path: str, body: object = None) -> bytes:
@@ -68,9 +71,7 @@ class Server:
         if time.monotonic() - self._asked_at > 2:
             self._connection.close()  # the server may have given up on it meanwhile
         self._asked_at = time.monotonic()
-        self._connection.request(
-            "POST" if content else "GET", f"/api/{path}", content, {"Content-Type": "application/json"}
-        )
+        self._connection.request("POST" if content else "GET", f"/api/{path}", content, self._headers)
         response = self._connection.getresponse()
         answer = response.read()
         assert response.status == 200, answer

@@ -84,7 +84,13 @@ def test_an_explanation(api, method):
 @pytest.mark.parametrize(
     ("body", "status", "cause"),
     [
-        ({}, 400, "give a sketch"),
+        ([], 422, "the request must be a JSON object"),
+        ({"sketch": {"height": 9}}, 422, "sketch.width is missing"),
+        (
+            {"sketch": {"width": 9, "height": 9, "strokes": [{"points": [0]}]}},
+            422,
+            "points[0] must be a list",
+        ),
         ({"sketch": {"width": 9, "height": 9, "strokes": []}}, 400, "blank"),
         ({"sketch_file": "AAAA"}, 400, "not a picture"),
         ({"sketch": sketch(1), "method": {"name": "idm", "warp": 9}}, 422, "warp"),
@@ -93,8 +99,8 @@ def test_an_explanation(api, method):
         ({"like": "/etc/hostname"}, 422, "like"),
         ({"like": "0" * 24}, 404, "no picture"),
         ({"filter": "(a"}, 400, "never closed"),
-        ({"filter": "a", "limit": 0}, 422, "limit"),
-        ({"filtre": "a"}, 422, "filtre"),
+        ({"filter": "a", "limit": 0}, 422, "limit must be at least 1"),
+        ({"filtre": "a"}, 422, "filtre is not a known field"),
         ({"text": "a cat"}, 400, "need the model"),
     ],
 )

@@ -1,24 +1,32 @@
-"""`sketchfind serve`"""
+"""`sketchfind serve`, which is also `sketchfind` alone."""
 
 import gc
-import os
-import sys
-import threading
-import webbrowser
+from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from sketchfind.cli import shared
+from sketchfind.cli.addresses import announce as announce
+from sketchfind.cli.addresses import open_browser, tell_what_is_published
 from sketchfind.cli.index_reports import only_news, summary, warn_of
 from sketchfind.cli.output import tell
+from sketchfind.errors import InputError, reason_of
 
 if TYPE_CHECKING:
     from sketchfind.indexing.progress import Report
-    from sketchfind.serving.access import Access
+    from sketchfind.web.instance import Running
 
 USUAL_PORT = 8420
+
+
+def _flag(name: str, help_text: str) -> Any:
+    return typer.Option(name, help=help_text)
+
+
+def _text(metavar: str, help_text: str) -> Any:
+    return typer.Option(metavar=metavar, help=help_text)
 
 
 def serve(
@@ -30,66 +38,131 @@ def serve(
     lan: shared.Lan = False,
     port: shared.Port = None,
     public_url: shared.PublicUrl = None,
+    new_secret: Annotated[
+        bool, _flag("--new-secret", "Replace the secret, so that old links stop working.")
+    ] = False,
+    no_secret: Annotated[
+        bool, _flag("--no-secret", "Let in every user of this machine, and of your proxy.")
+    ] = False,
     read_only: Annotated[
         bool,
-        typer.Option(
-            "--read-only", help="Hide paths and originals, and index nothing unless folders are named."
+        _flag(
+            "--read-only",
+            "Hide paths and originals. Show and index only the named folders; with none, show all.",
         ),
     ] = False,
-    inbox: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Show each drawing dropped here on the page.")
-    ] = None,
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open the page.")] = False,
+    show_places: Annotated[
+        bool, _flag("--show-places", "With --read-only, show where pictures were taken.")
+    ] = False,
+    show_people: Annotated[
+        bool, _flag("--show-people", "With --read-only, show the names of faces.")
+    ] = False,
+    large_views: Annotated[
+        bool, _flag("--large-views", "With --read-only, show pictures at 3 megapixels.")
+    ] = False,
+    title: Annotated[str | None, _text("TEXT", "The collection's title, for the page.")] = None,
+    rights: Annotated[str | None, _text("TEXT", "A line on rights, shown with each picture.")] = None,
+    embed_in: Annotated[str | None, _text("URL", "A site that may show the page in a frame.")] = None,
+    inbox: Annotated[Path | None, _text("DIR", "Show each drawing dropped here on the page.")] = None,
+    no_browser: Annotated[bool, _flag("--no-browser", "Do not open the page.")] = False,
     model: shared.ModelFolder = None,
     cluster: shared.ClusterAddress = None,
     index: shared.Index = None,
 ) -> None:
-    """Index in the background, and open the drawing page."""
+    """Index in the background, and open the drawing page. `sketchfind` alone does this too."""
+    from sketchfind.files.paths import absolute, default_index
+    from sketchfind.web import instance
+
+    if (show_places or show_people or large_views) and not read_only:
+        raise InputError("--show-places, --show-people and --large-views go with --read-only")
+    has_owner = not (read_only or public_url or no_secret)
+    running = instance.find_running(absolute(index) if index else default_index())
+    if running and new_secret:
+        raise InputError(
+            f"the server at port {running.port} would go on accepting the old secret: quit it first"
+        )
+    wants_its_own = not has_owner or any((lan, no_model, title, rights, embed_in, inbox, model, cluster))
+    if running and not wants_its_own and port in (None, running.port):
+        _hand_over(
+            running, [absolute(folder) for folder in folders or ()], exclude or [], browse=not no_browser
+        )
+        return
+
     from sketchfind.serving.access import Access
     from sketchfind.serving.running import listen, server_for
     from sketchfind.web.app import create_app
     from sketchfind.web.background import Indexer
     from sketchfind.web.inbox import Inbox
+    from sketchfind.web.policy import Publication
+    from sketchfind.web.status_routes import Collection
 
-    def finished(report: "Report") -> None:
-        warn_of(report)
-        tell(summary(report))
-
-    access = Access(lan, public_url)
-    with listen(access, port, USUAL_PORT) as listener, shared.open_library(index, model, cluster) as library:
-        drop_box = Inbox(inbox.expanduser()) if inbox else None
-        if folders:
-            library.add_root(*folders, exclude=exclude)
+    is_open = no_secret or bool(read_only and public_url and not lan)
+    # Checked, and the port opened, before anything is added to the index.
+    access = Access(lan, public_url, None if is_open else instance.new_secret(), embedder=embed_in)
+    drop_box = Inbox(inbox.expanduser()) if inbox else None
+    with ExitStack() as stack:
+        listener = stack.enter_context(listen(access, port, USUAL_PORT))
+        port = listener.getsockname()[1]
+        library = stack.enter_context(shared.open_library(index, model, cluster))
+        if folders or exclude or not read_only:
+            library.add_root(*folders or (), exclude=exclude)
         library.info()  # a missing index is an error now, rather than on the page
+        if not is_open:
+            access = access.with_kept(_kept_secret(library.path, renew=new_secret))
+        if has_owner:
+            stack.enter_context(instance.registered(library.path, port))
         tell("Getting ready…")
         library.warm_up()
-        indexer = (
-            Indexer(library, model=not no_model, finished=only_news(finished), announce=tell)
-            if folders or not read_only
-            else None
+        named = [absolute(folder) for folder in folders] if folders else None
+        publication = Publication(named, show_places, show_people, large_views) if read_only else None
+        indexer = Indexer(library, model=not no_model, finished=only_news(_tell_report), announce=tell)
+        app = create_app(
+            library,
+            access=access,
+            read_only=publication or False,
+            collection=Collection(title=title, rights=rights),
+            indexer=indexer if folders or not read_only else None,
+            inbox=drop_box,
+            has_owner=has_owner,
+            quit=lambda: setattr(server, "should_exit", True),
         )
-        app = create_app(library, access=access, read_only=read_only, indexer=indexer, inbox=drop_box)
-        port = listener.getsockname()[1]
+        server = server_for(app)
+        if read_only or public_url or lan or no_secret:
+            tell_what_is_published(library, publication, access)
         announce(access, port)
-        if not (no_browser or public_url) and _has_screen():
-            threading.Thread(target=webbrowser.open, args=[access.local_url(port)], daemon=True).start()
+        if not (no_browser or public_url):
+            open_browser(port, access.tickets.issue() if access.secret else None)
         gc.freeze()  # else the many points of a drawing set off a search for garbage through all that is loaded
-        server_for(app).run([listener])
+        server.run([listener])
 
 
-def announce(access: "Access", port: int) -> None:
-    """Print the server's addresses, with a QR code for other devices."""
-    print(access.local_url(port), flush=True)
-    if urls := access.shared_urls(port):
-        print("From another device:", *urls, sep="\n  ", flush=True)
-        if access.lan:
-            import segno
+def _hand_over(running: "Running", folders: list[Path], exclude: list[str], *, browse: bool) -> None:
+    """A second start gives its folders to the server that is running, and opens that one's page."""
+    from sketchfind.serving.access import Access
 
-            segno.make(urls[0], micro=False).terminal(compact=True, border=2)
-            sys.stdout.flush()
-    tell("Ctrl-C stops the server.")
+    if folders or exclude:
+        running.post(
+            "library/folders", {"paths": [folder.as_uri() for folder in folders], "exclude": exclude}
+        )
+    ticket = running.post("tickets")["ticket"]  # which also waits until the server is ready
+    tell("sketchfind is running already:")
+    print(Access(secret=running.secret).local_url(running.port), flush=True)
+    if browse and (opening := open_browser(running.port, ticket)):
+        opening.join()
 
 
-def _has_screen() -> bool:
-    """Without one, `webbrowser` would start a text browser over the server's own output."""
-    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
+def _kept_secret(index: Path, *, renew: bool) -> str:
+    from sketchfind.web import instance
+
+    try:
+        return instance.kept_secret(index, renew=renew)
+    except OSError as error:
+        tell(
+            f"warning: the secret cannot be kept in {index} ({reason_of(error)}), so it lasts for this run only"
+        )
+        return instance.new_secret()
+
+
+def _tell_report(report: "Report") -> None:
+    warn_of(report)
+    tell(summary(report))

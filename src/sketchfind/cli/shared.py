@@ -39,7 +39,8 @@ NoModel = Annotated[
 Exclude = Annotated[
     list[str] | None,
     typer.Option(
-        metavar="GLOB", help="Leave out matching names or paths. The folder keeps its list; '' clears it."
+        metavar="GLOB",
+        help="Leave out matching names or paths. These add up; `roots include` takes one back.",
     ),
 ]
 MethodName = Annotated[

@@ -1,7 +1,7 @@
 """The application behind `sketchfind serve`."""
 
 import tempfile
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import ExitStack, asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
@@ -17,8 +17,12 @@ from sketchfind.serving.base import add_page, guarded_app
 from sketchfind.web import schema
 from sketchfind.web.background import Indexer
 from sketchfind.web.inbox import Inbox
+from sketchfind.web.owner_routes import desktop_routes
 from sketchfind.web.picture_routes import picture_routes
+from sketchfind.web.policy import Policy, Publication
 from sketchfind.web.search_routes import search_routes
+from sketchfind.web.selection_routes import archive_routes, shortlist_routes
+from sketchfind.web.status_routes import Collection, status_routes
 
 PAGE = Path(__file__).with_name("page")
 
@@ -27,11 +31,21 @@ def create_app(
     library: Library,
     *,
     access: Access | None = None,
-    read_only: bool = False,
+    read_only: Publication | bool = False,
+    collection: Collection | None = None,
     indexer: Indexer | None = None,
     inbox: Inbox | None = None,
+    has_owner: bool = True,
+    quit: Callable[[], object] = lambda: None,
 ) -> FastAPI:
-    """The page and the API. `read_only` hides paths and originals. The indexer and inbox run while it does."""
+    """The page and the API. The indexer and the inbox run while it does.
+
+    `read_only` hides paths and originals; a `Publication` says what else is shown. Without `has_owner`, nobody
+    can change the library or ask the server to `quit`.
+    """
+    access = access or Access()
+    publication = Publication() if read_only is True else read_only or None
+    policy = Policy(publication, has_owner)
 
     @asynccontextmanager
     async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
@@ -43,12 +57,21 @@ def create_app(
             yield
 
     app = guarded_app(
-        access or Access(), docs=True, title="sketchfind", version=version("sketchfind"), lifespan=lifespan
+        access,
+        docs=True,
+        hide_causes=bool(publication),
+        title="sketchfind",
+        version=version("sketchfind"),
+        lifespan=lifespan,
     )
     for router in (
-        search_routes(library, read_only=read_only),
-        picture_routes(library, read_only=read_only),
-        _state_routes(library, read_only, indexer, inbox),
+        picture_routes(library, policy),  # first, since most requests are for thumbnails
+        search_routes(library, read_only=bool(publication)),
+        status_routes(library, policy, collection or Collection(), indexer, inbox),
+        _paper_routes(inbox),
+        shortlist_routes(library, policy),
+        archive_routes(library, policy),
+        desktop_routes(library, policy, access, quit),
     ):
         app.include_router(
             router,
@@ -59,36 +82,8 @@ def create_app(
     return app
 
 
-def _state_routes(
-    library: Library, read_only: bool, indexer: Indexer | None, inbox: Inbox | None
-) -> APIRouter:
+def _paper_routes(inbox: Inbox | None) -> APIRouter:
     router = APIRouter(tags=["state"])
-
-    @router.get("/status")
-    def status() -> schema.Status:
-        """The library's size, and what indexing is doing."""
-        progress = indexer.progress if indexer else None
-        info = library.info()
-        return schema.Status(
-            revision=info.revision,
-            pictures=info.pictures,
-            learned=info.learned,
-            skipped=0 if read_only else len(info.skipped),
-            offline_roots=sum(root.offline for root in info.roots),
-            progress=progress,
-            warnings=indexer.warnings if indexer and not read_only else [],
-            read_only=read_only,
-            inbox=(inbox.latest.number if inbox.latest else 0) if inbox else None,
-        )
-
-    @router.get("/skipped")
-    def skipped() -> list[schema.SkippedFile]:
-        """The files that could not be indexed. A read-only server lists none."""
-        found = [] if read_only else library.info().skipped
-        return [
-            schema.SkippedFile(path=schema.shown_path(each.path, hidden=False), reason=each.reason)
-            for each in found
-        ]
 
     @router.get("/inbox")
     def latest_in_inbox() -> schema.InboxItem:

@@ -1,41 +1,53 @@
 """Serves indexed pictures, by id alone."""
 
 import mimetypes
+import os
 from contextlib import suppress
 from typing import Any
 
-from fastapi import APIRouter, HTTPException, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import FileResponse
 
 from sketchfind.errors import NotFound, UnreadableFile
-from sketchfind.library import Library
+from sketchfind.library.searching import Searching
 from sketchfind.media.pictures import open_picture
 from sketchfind.media.thumbnails import encode_jpeg
 from sketchfind.media.video import frame_at
 from sketchfind.serving.request_queue import RequestQueue
 from sketchfind.store.lookup import Entry
 from sketchfind.web import schema
+from sketchfind.web.policy import Policy
 
 _LARGE_AREA = 3_000_000
 _FOREVER = {"Cache-Control": "private, max-age=31536000, immutable"}  # an id is made from the content
 _JPEG: dict[str, Any] = {"response_class": Response, "responses": {200: {"content": {"image/jpeg": {}}}}}
+_ANY_FILE: dict[str, Any] = {"response_class": FileResponse, "responses": {200: {"content": {"*/*": {}}}}}
 
 
-def picture_routes(library: Library, *, read_only: bool) -> APIRouter:
+class Offline(NotFound):
+    """The picture is in the library, but no file that holds it can be reached."""
+
+
+def original_of(library: Searching, picture_id: str, preferred: str | None = None) -> Entry:
+    """The first identical copy that is there, beginning with the one whose shown path is `preferred`."""
+    copies = library.entries(picture_id)
+    for entry in sorted(copies, key=lambda entry: schema.shown_path(entry.path, hidden=False) != preferred):
+        if os.path.isfile(entry.path) and os.access(entry.path, os.R_OK):  # noqa: PTH113 (it never raises)
+            return entry
+    raise Offline("the original is offline")
+
+
+def picture_routes(library: Searching, policy: Policy) -> APIRouter:
     router = APIRouter(prefix="/pictures/{id}", tags=["pictures"])
     decodes = RequestQueue(2)
-
-    def original_of(picture_id: str) -> Entry:
-        for entry in library.entries(picture_id):
-            if entry.path.is_file():
-                return entry
-        raise NotFound("the original is offline")
+    with_originals = policy.requires("originals", "this server does not give out originals")
 
     @router.get("")
-    def files(id: str) -> list[schema.Picture]:
+    def files(id: str, request: Request) -> list[schema.Picture]:
         """The picture in each file that holds it."""
+        hidden = not policy.permissions(request).paths
         return [
-            schema.Picture(**schema.picture_fields(entry, hidden=read_only)) for entry in library.entries(id)
+            schema.Picture(**schema.picture_fields(entry, hidden=hidden)) for entry in library.entries(id)
         ]
 
     @router.get("/thumbnail", **_JPEG)
@@ -45,23 +57,22 @@ def picture_routes(library: Library, *, read_only: bool) -> APIRouter:
         return Response(library.thumbnail(id), media_type="image/jpeg", headers=_FOREVER)
 
     @router.get("/large", **_JPEG)
-    async def large(id: str) -> Response:
+    async def large(id: str, request: Request) -> Response:
         """About 3 megapixels, upright and in sRGB. Where the original is offline or hidden, the thumbnail."""
 
         def work() -> bytes:
-            if not read_only:
+            if policy.permissions(request).large:
                 with suppress(NotFound, UnreadableFile):
-                    return _large_jpeg(original_of(id))
+                    return _large_jpeg(original_of(library, id))
             return library.thumbnail(id)
 
         return Response(await decodes.take(work), media_type="image/jpeg")
 
-    @router.get("/original", response_class=FileResponse, responses={200: {"content": {"*/*": {}}}})
+    @router.head("/original", dependencies=with_originals, include_in_schema=False)
+    @router.get("/original", dependencies=with_originals, **_ANY_FILE)
     def original(id: str) -> FileResponse:
         """The file itself, as a download. It takes `Range` requests, so a clip can be played from any point."""
-        if read_only:
-            raise HTTPException(403, "this server does not give out originals")
-        path = original_of(id).path
+        path = original_of(library, id).path
         kind = mimetypes.guess_type(path.name)[0] or "application/octet-stream"
         return FileResponse(path, media_type=kind, filename=path.name.encode(errors="replace").decode())
 

@@ -2,13 +2,15 @@
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from sketchfind.indexing.progress import Progress
 from sketchfind.ink.drawing import Drawing
 from sketchfind.store.lookup import Entry
+
+Text = Annotated[str, AfterValidator(lambda text: text.encode(errors="replace").decode())]
+"""May quote a file name that is not Unicode, which JSON cannot hold."""
 
 
 class Strict(BaseModel):
@@ -42,25 +44,14 @@ class InboxItem(BaseModel):
     error: str | None
 
 
-class Status(BaseModel):
-    revision: int = Field(description="Grows with every change to the index.")
-    pictures: int
-    learned: int = Field(description="Pictures that have the model's features.")
-    skipped: int
-    offline_roots: int
-    progress: Progress | None = Field(description="Null while nothing is being indexed.")
-    warnings: list[str]
-    read_only: bool
-    inbox: int | None = Field(description="The number of the inbox's latest file; null without an inbox.")
-
-
-class SkippedFile(BaseModel):
-    path: str | None
-    reason: str
+class Done(BaseModel):
+    """There is nothing more to say."""
 
 
 class Problem(BaseModel):
-    detail: str
+    detail: str = Field(description="One line for the user.")
+    kind: str = Field(description="For programs, such as `not_found`, `busy` or `model_unavailable`.")
+    reason: str | None = Field(None, description="A filter's fault, without its position.")
     position: int | None = Field(None, description="Where in the filter the fault is.")
 
 
