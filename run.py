@@ -6,6 +6,7 @@ python run.py lint                the linters and type checks; those of the page
 """
 
 import hashlib
+import os
 import shutil
 import signal
 import subprocess
@@ -40,6 +41,9 @@ def lint():
     for tool, *arguments in (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]):
         call(PROGRAMS / tool, *arguments, cwd=PROJECT)
     npm = shutil.which("npm") or sys.exit("Checking the pages' scripts needs npm.")
+    os.environ["PATH"] = (
+        f"{PROGRAMS}{os.pathsep}{os.environ['PATH']}"  # the pages' types are written by Python
+    )
     call(npm, "install", "--no-audit", "--no-fund", "--no-package-lock", cwd=PROJECT)
     call(npm, "run", "check", cwd=PROJECT)
 
@@ -55,7 +59,7 @@ def main(arguments):
         set_up("test,lint")
         lint()
     else:
-        set_up("heic")
+        set_up("heic,raw,video")
         call(PROGRAMS / "python", "-P", "-m", "sketchfind", *arguments)
 
 

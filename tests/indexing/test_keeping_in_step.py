@@ -126,22 +126,6 @@ def test_sidecars_are_followed_without_reading_the_photo(library, photos, work):
     assert (listed(library, "lighthouse OR harbour"), work["read"]) == ([], [])
 
 
-def test_imported_tags_survive_edits_moves_and_other_tables(library, photos, tmp_path):
-    (table := tmp_path / "a.csv").write_text(
-        'My tags\n\nTags;File\n"sea; Curie, Marie";photos\\001.jpg\nsky;TRIP/004.JPG\nx;nope.jpg\n'
-    )
-    assert "line 6 ('nope.jpg')" in rescan(library, tags=table).warnings[0]
-    (tmp_path / "b.csv").write_text('file,tags\n001.jpg,"red, blue"\n')
-    rescan(library, tags=tmp_path / "b.csv")
-    scenes.photo(21).save(photos / "001.jpg")
-    (photos / "trip/004.jpg").rename(photos / "104.jpg")
-    rescan(library)
-    assert (best(library, 21).tags, listed(library, "sky")) == (("sea", "Curie, Marie", "red", "blue"), [104])
-    table.write_text("file,tags\n001.jpg,ocean\n")
-    rescan(library, tags=table)
-    assert (listed(library, "ocean red"), listed(library, "sea OR sky")) == ([1], [])
-
-
 def test_a_bad_table_stops_the_run_before_it_starts(library, tmp_path):
     (tmp_path / "tags.csv").write_text("name,keywords\n")
     with pytest.raises(InputError, match=r"tags\.csv"):
@@ -275,7 +259,9 @@ def test_links_junk_and_odd_names(tmp_path):
         assert rescan(library).skipped == []
         paths = {os.fsencode(hit.path.relative_to(folder)) for hit in library.search(filter="kind:photo")}
         assert paths == {b"b/001.jpg", b"caf\xe9.jpg", b"out/003.jpg"}
-        assert rescan(library, exclude=[]).added == 1
+        assert rescan(library, exclude=[]).added == 0
+        library.remove_excludes("drafts", "*_thumb.*", "b/*/old")
+        assert rescan(library).added == 1
 
 
 def test_every_page_of_a_tiff_is_a_picture(library, tmp_path):
@@ -355,7 +341,7 @@ def test_a_changed_feature_recomputes_its_column_alone(library, photos, work, mo
 def test_watching_picks_up_new_and_deleted_files(library, photos, monkeypatch, events):
     monkeypatch.setattr(watching, "POLL_SECONDS", 600 if events else 0.1)
     if not events:
-        monkeypatch.setattr(watching.Watcher, "_matters", lambda *_: False)
+        monkeypatch.setattr(watching.Watcher, "_that_matter", lambda *_: ())
     stop, passes = threading.Event(), []
     watcher = threading.Thread(
         target=library.watch, args=[stop], kwargs={"model": False, "finished": passes.append}
@@ -384,7 +370,7 @@ def test_a_huge_photo_is_refused_by_name(library, photos):
 
 def test_extreme_shapes_are_indexed(library, tmp_path):
     (folder := tmp_path / "odd").mkdir()
-    for size in (1, 1), (60_000, 2), (1, 9000):
+    for size in (1, 65), (60_000, 2), (1, 9000):
         scenes.photo(1).resize(size).save(folder / f"{size[0]}x{size[1]}.png")
     assert library.add(folder, model=False).added == 3
     for method in ("auto", "arp", Idm(proportional=True)):

@@ -14,6 +14,7 @@ from sketchfind.files.online import is_online_only
 from sketchfind.files.paths import outermost
 from sketchfind.indexing.progress import Monitor, Report
 from sketchfind.indexing.scope import Scope
+from sketchfind.indexing.stamps import has_same_content, is_current, with_sample
 from sketchfind.indexing.unplugged import is_unplugged
 from sketchfind.indexing.walk import Listing, Walk, failure_kind, is_too_long
 from sketchfind.media.formats import extra_installed
@@ -35,6 +36,14 @@ class Job(NamedTuple):
     sidecars: list[str]
     sidecar_stamp: str
     sidecars_only: bool
+    earlier_stamp: str = ""
+
+    def sampled(self) -> "Job":
+        """The job after a look at a few blocks of the file, which may show that the rest need not be read."""
+        if self.sidecars_only:
+            return self
+        now = with_sample(self.stamp, self.path)
+        return self._replace(stamp=now, sidecars_only=has_same_content(self.path, self.earlier_stamp, now))
 
 
 class Queue:
@@ -127,15 +136,14 @@ class Survey:
             stamps = {path: _sidecar_stamp(path) for path in sidecars.get(name, ())}
             on_disk = {path: each for path, each in stamps.items() if each is not None}
             sidecar_stamp = "/".join(on_disk.values())
-            same = file and file.stamp == stamp(status) and not (file.extra and extra_installed(file.extra))
+            stored = "" if not file or (file.extra and extra_installed(file.extra)) else file.stamp
+            same = is_current(stored, stamp(status))
             # What a sidecar said still holds when it has gone online.
             if file and same and (file.sidecar_stamp == sidecar_stamp or on_disk != stamps):
                 self._report.unchanged += not file.problem  # it is counted as skipped
             else:
-                path = listing.path + name
-                job = Job(
-                    folder, path, status.st_size, stamp(status), list(on_disk), sidecar_stamp, bool(same)
-                )
+                path, now = listing.path + name, stored if same else stamp(status)
+                job = Job(folder, path, status.st_size, now, list(on_disk), sidecar_stamp, same, stored)
                 self._queue.add(job, status.st_mtime)
         self._files.remove(file.id for file in known.values())
         self._report.removed += len(known)

@@ -100,6 +100,11 @@ class Network:
         """`encode_image` on all cores, cached for when only the words, the filter or the page of results changes."""
         return self._recent(pixels.tobytes(), len(pixels))
 
+    def clear_cache(self) -> None:
+        """Forget recent encodings, so that a timed search does all its work."""
+        self._recent.cache_clear()
+        self.encode_text.cache_clear()
+
     def _encode_bytes(self, pixels: bytes, side: int) -> Encoding:
         return self.encode_image(np.frombuffer(pixels, np.uint8).reshape(side, side, 3), all_cores=True)
 
