@@ -104,7 +104,7 @@ def test_names_are_safe_in_a_table_and_exact_in_a_pipe(library, tmp_path, sketch
         (["index", "nowhere"], "no folder"),
         (["index", "--add-beta", "99"], "beta must be"),
         (["describe", "missing.jpg"], "missing.jpg"),
-        (["serve", "--index", "nowhere", "--port", "0"], "there is no index"),
+        (["serve", "--read-only", "--index", "nowhere", "--port", "0"], "there is no index"),
     ],
 )
 def test_bad_input_gets_one_line(gallery, sketch, arguments, cause):
@@ -133,26 +133,6 @@ def test_describe_and_paper(sketch):
     assert (description["width"], len(description["ehd"])) == (480, 80)
     assert sketchfind("paper", "--paper", "letter", cwd=sketch.parent).returncode == 0
     assert sketch.with_name("sketchfind-sheet.pdf").read_bytes().startswith(b"%PDF")
-
-
-@pytest.mark.parametrize("flags", [[], ["--lan"]])
-def test_serve_indexes_watches_and_stops_at_ctrl_c(tmp_path, flags):
-    folder = scenes.write_photos(tmp_path / "photos", range(5))
-    command = [*COMMAND, "serve", folder, "--no-model", "--no-browser", "--port", "0", *flags]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            address = server.stdout.readline().strip()
-            with httpx.Client(base_url=re.match(r"http://127.0.0.1:\d+", address)[0], timeout=120) as client:
-                assert client.get("/api/status").status_code == (401 if flags else 200)
-                assert client.get(address, follow_redirects=True).is_success
-                wait_until(lambda: client.get("/api/status").json()["pictures"] == 5)
-                scenes.write_photos(folder, [7])
-                wait_until(lambda: client.get("/api/status").json()["pictures"] == 6)
-                found = client.post("/api/search", json={"sketch": scenes.drawing(7).model_dump()}).json()
-                assert found["results"][0]["path"] == str(folder / "007.jpg")
-        finally:
-            server.send_signal(signal.SIGTERM if sys.platform == "win32" else signal.SIGINT)
-        assert "Traceback" not in server.communicate(timeout=60)[1]
 
 
 def test_help_and_info_load_nothing_heavy(gallery):

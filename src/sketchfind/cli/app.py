@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from sketchfind.cli import describe, evaluate, export, index, info, paper, roots, search, serve, study
+from sketchfind.cli import describe, evaluate, export, index, info, paper, roots, search, serve, shortcut, shortlist, study
 
 app = typer.Typer(
     help="Draw what you remember of a picture, and find it among yours.",
@@ -22,9 +22,11 @@ for command in (
     describe.describe,
     info.info,
     paper.paper,
+    shortcut.shortcut,
 ):
     app.command()(command)
 app.add_typer(roots.app, name="roots")
+app.add_typer(shortlist.app, name="shortlist")
 app.add_typer(study.app, name="study")
 
 

@@ -15,7 +15,9 @@ _STAGES = {
     "reading": "Reading files",
     "computing": "Computing features",
     "downloading": "Downloading the model, once (MB)",
-    "learning": "Learning what the pictures show",
+    "updating": "Reading files again, for what this release adds",
+    "analysing": "Analysing the pictures",
+    "refining": "Refining the analysis",
 }
 _SKIPPED_SHOWN = 20
 

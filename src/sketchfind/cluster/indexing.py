@@ -8,12 +8,11 @@ from uuid import uuid4
 
 from distributed import Client, KilledWorker
 
-from sketchfind.arrays import Array
 from sketchfind.cluster.workers import live_workers, result_of
 from sketchfind.errors import ClusterUnavailable
 from sketchfind.features.feature import Feature
 from sketchfind.indexing.decoder import Decoded, Decoder, DecoderCrashed
-from sketchfind.indexing.executor import Executor
+from sketchfind.indexing.executor import Computed, Executor
 from sketchfind.media.metadata import Metadata
 from sketchfind.media.thumbnails import Thumbnail
 from sketchfind.model.download import Step
@@ -38,7 +37,7 @@ class RemoteExecutor(Executor):
     def fetch_model(self, network: Network, step: Step) -> None:
         """Each worker fetches its own, when the first task needs it."""
 
-    def records(self, features: Sequence[Feature], thumbnails: Sequence[bytes]) -> list[Array]:
+    def records(self, features: Sequence[Feature], thumbnails: Sequence[bytes]) -> list[Computed]:
         try:
             return list(_run(self._client, _Job(Executor().records, features, thumbnails)))
         except KilledWorker as error:
@@ -67,6 +66,8 @@ class RemoteDecoder:
 
     def decode(self) -> Decoded:
         return self._decoded
+
+    describe = decode
 
     def stop(self) -> None:
         """The task in flight is short, and is left to end."""

@@ -1,7 +1,10 @@
 """What a feature declares, and what it may be computed from."""
 
+import json
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -39,6 +42,23 @@ class Feature:
     dtype: str
     shape: tuple[int, ...]
     extract: Callable[[Inputs], Array] = field(compare=False)
+    constants: tuple[object, ...] = ()
+    """Numbers and names that shape the records. Like a new version, type or shape, a change recomputes the column."""
+
+    @property
+    def width(self) -> int:
+        """Bytes a picture."""
+        return np.dtype(self.dtype).itemsize * math.prod(self.shape)
+
+    @property
+    def layout(self) -> str:
+        """All but the version that a stored column must agree in."""
+        return _layout(self.dtype, tuple(self.shape), self.constants)
 
     def record(self, inputs: Inputs) -> Array:
         return np.asarray(self.extract(inputs), self.dtype).reshape(self.shape)
+
+
+@cache
+def _layout(dtype: str, shape: tuple[int, ...], constants: tuple[object, ...]) -> str:
+    return json.dumps([np.dtype(dtype).descr, shape, constants], default=lambda each: each.item())

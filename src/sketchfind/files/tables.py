@@ -49,11 +49,16 @@ def read_table(
 
 def has_columns(path: str | os.PathLike[str], names: Sequence[str]) -> bool:
     """Whether the file has a header with all these names, given in lower case."""
+    return bool(column_names(path, names))
+
+
+def column_names(path: str | os.PathLike[str], required: Sequence[str]) -> list[str]:
+    """All the names in the header that has the `required` ones. Empty if there is no such header."""
     try:
-        _find_header(Path(path).read_text(encoding="utf-8-sig", errors="replace").splitlines(), list(names))
+        text = Path(path).read_text(encoding="utf-8-sig", errors="replace")
+        return list(filter(None, _find_header(text.splitlines(), list(required))[2]))
     except (OSError, InputError):
-        return False
-    return True
+        return []
 
 
 def _rows(lines: list[str], required: list[str], optional: list[str]) -> Iterator[Row]:

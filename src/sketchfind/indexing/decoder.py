@@ -30,6 +30,10 @@ class DecoderCrashed(UnreadableFile):
     """The process died without being told to."""
 
 
+class DecoderHung(UnreadableFile):
+    """The process gave no answer in time, and was ended."""
+
+
 class Decoded:
     """A file's thumbnails and metadata. Those of a long clip wait on disk rather than in memory."""
 
@@ -63,7 +67,10 @@ class Decoder:
         if self._process is None:
             self._start()
         self._patience = PATIENCE_SECONDS + size / 1e6
-        return bytes(self._exchange(path))
+        try:
+            return bytes(self._exchange(path))
+        except DecoderHung:  # nothing was decoded yet, so the disk is at fault rather than the file
+            raise TimeoutError(f"its disk gave no answer in {self._patience:.0f} seconds") from None
 
     def decode(self) -> Decoded:
         """Decode the file that was read last."""
@@ -73,6 +80,12 @@ class Decoder:
             decoded.add(answer)
             answer = self._exchange()
         decoded.metadata = answer
+        return decoded
+
+    def describe(self) -> Decoded:
+        """The metadata of the file that was read last, with no thumbnails."""
+        decoded = Decoded()
+        decoded.metadata = self._exchange(worker.DESCRIBE)
         return decoded
 
     def stop(self) -> None:
@@ -120,7 +133,7 @@ class Decoder:
             hung = watchdog.finished.is_set()
             self.close()
             if hung:
-                raise UnreadableFile(f"the decoder gave no answer in {self._patience:.0f} seconds") from None
+                raise DecoderHung(f"the decoder gave no answer in {self._patience:.0f} seconds") from None
             raise DecoderCrashed("the decoder crashed") from None
         finally:
             watchdog.cancel()

@@ -1,25 +1,29 @@
 """How an indexing run reports on itself, and is told to stop."""
 
-import time
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import Event
-from typing import Literal
 
+from sketchfind.indexing.workload import Stage, Workload
 from sketchfind.store.lookup import Skipped
-
-Stage = Literal["scanning", "reading", "computing", "downloading", "learning"]
+from sketchfind.store.notes import Note
 
 
 @dataclass(frozen=True)
 class Progress:
-    """`done` of `total` files, pictures or (when downloading) bytes."""
+    """One count for the whole job, in pictures. A picture that has been through some stages counts in part."""
 
     stage: Stage
+    """What is being done just now."""
     done: int
+    """Never falls while work remains."""
     total: int | None
+    """None while the folders are searched and no work is known yet; `done` is then the files seen."""
     seconds_left: float | None
+    bytes_done: int | None = None
+    bytes_total: int | None = None
+    """Of the download, in that stage."""
 
 
 @dataclass
@@ -34,8 +38,14 @@ class Report:
     """Files that are no longer at their path."""
     unchanged: int = 0
     skipped: list[Skipped] = field(default_factory=list)
+    damaged: list[Note] = field(default_factory=list)
+    """Files that are indexed, though something is wrong with them."""
+    left_out: dict[str, int] = field(default_factory=dict)
+    """How many of each kind were passed over."""
     offline: list[Path] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    model_problem: str | None = None
+    """Why the model could not be used. It is among the warnings too."""
 
 
 class Stopped(BaseException):
@@ -50,19 +60,22 @@ class Monitor:
     ) -> None:
         self._listener = listener
         self._stop = stop
-        self._stage: Stage | None = None
-        self._since = 0.0, 0
+        self.workload = Workload()
+
+    def work(self, stage: Stage, waiting: Mapping[Stage, int]) -> None:
+        """`waiting` is the number of pictures that have yet to go through each stage."""
+        self.workload.update(waiting)
+        self.step(stage, 0)
 
     def step(self, stage: Stage, done: int, total: int | None = None) -> None:
+        """For the stages that are not counted in pictures: files seen while scanning, or bytes downloaded."""
         if self._stop and self._stop.is_set():
             raise Stopped
-        now = time.monotonic()
-        if stage != self._stage:
-            self._stage = stage
-            self._since = (now, done)
-        started, done_before = self._since
-        left = (
-            (now - started) * (total - done) / (done - done_before) if total and done > done_before else None
-        )
+        job = self.workload
+        progress = Progress(stage, job.done, job.total or None, job.seconds_left())
+        if stage == "downloading":
+            progress = replace(progress, bytes_done=done, bytes_total=total)
+        elif not job.total:
+            progress = replace(progress, done=done)
         if self._listener:
-            self._listener(Progress(stage, done, total, left))
+            self._listener(progress)

@@ -3,22 +3,29 @@
 import os
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from queue import Empty, SimpleQueue
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from sketchfind.errors import MissingExtra, UnreadableFile, reason_of
-from sketchfind.indexing.decoder import Decoded, DecoderCrashed
+from sketchfind.files.online import is_online_only
+from sketchfind.indexing.decoder import Decoded, DecoderCrashed, DecoderHung
 from sketchfind.indexing.executor import Decoding, Executor
 from sketchfind.indexing.survey import Job
 from sketchfind.media.metadata import merge
 from sketchfind.media.sidecars import read_sidecar
+from sketchfind.store import folders
+from sketchfind.store.contents import has_content
 from sketchfind.store.database import Database
-from sketchfind.store.files import FileRecord, has_content
+from sketchfind.store.files import FileRecord
+from sketchfind.store.outdated import Outdated
 
 _BATCH_FILES, _BATCH_SECONDS = 128, 1.0  # files for each decoder
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
 
 
 class Outcome(NamedTuple):
@@ -43,28 +50,15 @@ class Reader:
 
     def batches(self, jobs: Iterable[Job]) -> Iterator[list[Outcome]]:
         """Outcomes as they come, about once a second. Commit each batch before asking for the next."""
-        remaining = iter(jobs)
-        in_flight = 0
-        finished: SimpleQueue[Future[Outcome]] = SimpleQueue()
-        while True:
-            # Twice a batch, so that the decoders go on while the caller stores one.
-            for job in islice(remaining, 2 * self._batch_files - in_flight):
-                self._threads.submit(self._read, job).add_done_callback(finished.put)
-                in_flight += 1
-            if not in_flight:
-                return
-            batch: list[Outcome] = []
-            deadline = time.monotonic() + _BATCH_SECONDS
-            while len(batch) < min(in_flight, self._batch_files):
-                try:
-                    batch.append(finished.get(timeout=max(0, deadline - time.monotonic())).result())
-                except Empty:
-                    break
-            in_flight -= len(batch)
+        for batch in self._in_batches(self._read, jobs):
             yield batch
             with self._claiming:
                 for outcome in batch:
                     self._uncommitted.pop(outcome.record.digest or b"", None)
+
+    def again(self, contents: Iterable[Outdated]) -> Iterator[list[tuple[Outdated, Decoded | Exception]]]:
+        """As `batches`, for contents that are in the index. An `OSError` stands for a file that has changed too."""
+        return self._in_batches(self._read_again, contents)
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
@@ -74,6 +68,27 @@ class Reader:
         for decoder in self._decoders:
             decoder.close()
 
+    def _in_batches(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[list[Result]]:
+        remaining = iter(tasks)
+        in_flight = 0
+        finished: SimpleQueue[Future[Result]] = SimpleQueue()
+        while True:
+            # Twice a batch, so that the decoders go on while the caller stores one.
+            for task in islice(remaining, 2 * self._batch_files - in_flight):
+                self._threads.submit(work, task).add_done_callback(finished.put)
+                in_flight += 1
+            if not in_flight:
+                return
+            batch: list[Result] = []
+            deadline = time.monotonic() + _BATCH_SECONDS
+            while len(batch) < min(in_flight, self._batch_files):
+                try:
+                    batch.append(finished.get(timeout=max(0, deadline - time.monotonic())).result())
+                except Empty:
+                    break
+            in_flight -= len(batch)
+            yield batch
+
     def _read(self, job: Job) -> Outcome:
         record = FileRecord(job.folder, os.path.basename(job.path), job.stamp, job.sidecar_stamp)
         try:
@@ -82,22 +97,42 @@ class Reader:
             record.sidecar_stamp = "unread"
         if job.sidecars_only:
             return Outcome(record, None)
-        decoder = self._idle.get()
         decoded = None
         try:
-            try:
-                record.digest, decoded = self._decode_if_new(decoder, job)
-            except DecoderCrashed:  # perhaps not the file's fault: the system kills for memory
-                record.digest, decoded = self._decode_if_new(decoder, job)
+            record.digest, decoded = self._with_decoder(lambda decoder: self._decode_if_new(decoder, job))
         except UnreadableFile as error:
             record.problem = str(error)
             record.extra = error.extra if isinstance(error, MissingExtra) else None
         except OSError as error:
             record.problem = reason_of(error)
             record.stamp = ""  # it may pass, so the next run reads the file again
+        return Outcome(record, decoded)
+
+    def _read_again(self, content: Outdated) -> tuple[Outdated, Decoded | Exception]:
+        def read(decoder: Decoding) -> Decoded:
+            if (
+                is_online_only(os.stat(content.path))
+                or decoder.read(content.path, content.size) != content.digest
+            ):
+                raise OSError("the content is not there")
+            return decoder.decode() if content.pixels else decoder.describe()
+
+        try:
+            return content, self._with_decoder(read)
+        except (UnreadableFile, OSError) as error:
+            return content, error
+
+    def _with_decoder(self, work: Callable[[Decoding], Result]) -> Result:
+        decoder = self._idle.get()
+        try:
+            return work(decoder)
+        except (
+            DecoderCrashed,
+            DecoderHung,
+        ):  # perhaps not the file's fault: the system kills, and disks sleep
+            return work(decoder)
         finally:
             self._idle.put(decoder)
-        return Outcome(record, decoded)
 
     def _decode_if_new(self, decoder: Decoding, job: Job) -> tuple[bytes, Decoded | None]:
         digest = decoder.read(job.path, job.size)
@@ -108,8 +143,14 @@ class Reader:
             claim = self._uncommitted.setdefault(digest, ours)
         if claim is ours:
             try:
-                ours.set_result(decoder.decode())
+                ours.set_result(_unless_icon(decoder.decode()))
             except BaseException as error:
                 del self._uncommitted[digest]
                 ours.set_exception(error)
         return digest, claim.result()
+
+
+def _unless_icon(decoded: Decoded) -> Decoded:
+    if all(max(each.width, each.height) <= folders.ICON_SIDE for each in decoded.thumbnails()):
+        raise UnreadableFile(folders.ICON)
+    return decoded

@@ -1,27 +1,29 @@
-"""One indexing run: survey, read, compute, tidy, and then the slow learned pass."""
+"""One indexing run: mend, survey, read, compute and tidy. `SecondPass` does the slow work after that."""
 
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from sketchfind.errors import ModelUnavailable
-from sketchfind.features.feature import Feature
-from sketchfind.files.tables import Row
+from sketchfind.errors import MissingExtra
+from sketchfind.indexing.decoder import Decoded
+from sketchfind.indexing.edits import follow_edits
 from sketchfind.indexing.executor import Executor
-from sketchfind.indexing.filling import Filler
+from sketchfind.indexing.filling import FIRST_BATCH, Filler
+from sketchfind.indexing.importing import import_table
+from sketchfind.indexing.needs import Needs
 from sketchfind.indexing.progress import Monitor, Report, Stopped
 from sketchfind.indexing.reading import Outcome, Reader
+from sketchfind.indexing.second_pass import SecondPass
 from sketchfind.indexing.survey import Queue, Survey
-from sketchfind.indexing.tag_tables import import_tags
-from sketchfind.model.network import Network
-from sketchfind.store import folders, lookup
+from sketchfind.indexing.tag_tables import TagTable
+from sketchfind.indexing.workload import Stage, Workload
+from sketchfind.store import contents, damage, folders, imported, lookup, outdated, versions
 from sketchfind.store.columns import Columns
-from sketchfind.store.database import Database
-from sketchfind.store.files import Files, has_content
-
-_QUICK_BATCH, _LEARNED_BATCH = 256, 32  # pictures a core between commits: about two seconds' work
+from sketchfind.store.database import Database, empty_log
+from sketchfind.store.files import Files
+from sketchfind.store.notes import list_notes
 
 
 class Run:
@@ -36,91 +38,155 @@ class Run:
         self._executor = executor
         self._columns = Columns(database.path, connection)
         self._files = Files(connection, self._columns)
-        self._filler = Filler(self._files, self._columns, executor)
+        self._filler = Filler(connection, self._files, self._columns, executor)
         self.report = Report()
+        self._unread = self._outdated = 0
+        self._stage: Stage | None = None
+        self._give_way: Callable[[], bool] = lambda: False
+        self.plan(Needs(), monitor.workload)
+        if lost := damage.drop_damage(database.path, connection, self._columns):
+            self.report.warnings.append(
+                f"the index was damaged; these columns are made again: {', '.join(lost)}"
+            )
+
+    def plan(self, needs: Needs, workload: Workload) -> None:
+        """Say what `scan` and `analyse` are to compute, and which job they are part of."""
+        self._needs = needs
+        self._monitor.workload = workload
+        self._second = SecondPass(needs, self._filler, self._executor, self._monitor, self.report, self._step)
 
     def add_roots(self, paths: Sequence[Path], excludes: Sequence[str] | None) -> None:
         for path in paths:
             folders.add_root(self.connection, path, excludes)
         self._files.commit()
+        if excludes:
+            self._tidy()
 
     def scan(
-        self, paths: Sequence[Path], excludes: Sequence[str] | None, features: Sequence[Feature]
+        self,
+        paths: Sequence[Path] = (),
+        excludes: Sequence[str] | None = None,
+        changed: Collection[str] | None = None,
     ) -> None:
-        """Bring these roots, or all of them, in step with the disk, computing the features on the way."""
-        self.add_roots(paths or list(folders.excludes_by_root(self.connection)), excludes)
+        """Bring these roots, or all of them, in step with the disk: all through, or at the `changed` paths."""
+        for path in paths or list(folders.excludes_by_root(self.connection)):
+            folders.add_root(self.connection, path, excludes)
+        outdated.mark_outdated(self.connection)
+        self._files.commit()
         roots = folders.excludes_by_root(self.connection)
         scanned = [root for root in roots if not paths or any(root.is_relative_to(path) for path in paths)]
         with closing(Queue()) as queue:
             survey = Survey(self.connection, self._files, queue, self.report, self._monitor)
             for root in scanned:
-                survey.scan(root, self._database.path)
+                survey.scan(root, self._database.path, changed)
             self._files.commit()
-            self._filler.fill(features, _QUICK_BATCH, partial(self._monitor.step, "computing"))
+            self._unread, self._outdated = queue.count, outdated.count_outdated(self.connection)
+            self._filler.fill(self._needs.first, FIRST_BATCH, partial(self._step, "computing"))
             if queue.count:
-                self._read(queue, features)
-        self._files.drop_unused()
+                self._read(queue)
+        self._tidy()
         skipped = lookup.skipped(self.connection)
         self.report.skipped = [each for each in skipped if any(root in each.path.parents for root in scanned)]
+        self.report.left_out = folders.count_left_out(self.connection, scanned)
+        self.report.damaged = list_notes(self.connection)
 
-    def import_tags(self, table: Path, rows: Sequence[Row]) -> None:
-        self.report.warnings += import_tags(self.connection, self._files, table, rows)
+    def import_tags(self, table: TagTable) -> None:
+        follow_edits(self.connection)  # of a scan that was cut short
+        self.report.warnings += import_table(self.connection, table)
+        self._files.commit()
 
-    def learn(
-        self, network: Network, features: Sequence[Feature], give_way: Callable[[], bool] = lambda: False
-    ) -> None:
-        """The second pass. Without the model it only leaves a warning, and a later run catches up."""
+    def retry(self) -> None:
+        """Try again what is too costly to try in each pass of a watch."""
+        damage.reread_lost_thumbnails(self.connection)
+        self._files.commit()
+        self._outdated = outdated.count_outdated(self.connection)
+        for feature in self._needs.first:
+            self._filler.retry(feature, partial(self._step, "computing"))
+        self._second.retrying = True
 
-        def step(done: int, total: int) -> None:
-            self._monitor.step("learning", done, total)
-            if done and give_way():
-                raise Stopped
+    def analyse(self, give_way: Callable[[], bool] = lambda: False) -> None:
+        """The slow work, most useful first. It may take hours, so it raises `Stopped` once `give_way` says so."""
+        self._give_way = give_way
+        self._second.analyse_new()
+        if self._outdated:
+            self._read_again()
+        self._second.finish()
+        self._tidy()
+        self.report.damaged = list_notes(self.connection)
 
-        if not self._filler.missing(features):
-            return
-        try:
-            self._executor.fetch_model(network, partial(self._monitor.step, "downloading"))
-            self._filler.fill(features, _LEARNED_BATCH, step)
-        except ModelUnavailable as error:
-            self.report.warnings.append(
-                f"{error}; until the next `index`, new pictures are found by outline alone"
-            )
-        self._columns.reclaim()
+    def learn(self, *_: object, give_way: Callable[[], bool]) -> None:
+        self.analyse(give_way)
 
     def remove(self, path: Path) -> None:
         folders.remove_tree(self.connection, path)
-        self._files.forget_unused_tags()
         self._files.commit()
-        self._files.drop_unused()
+        self._tidy()
 
     def move(self, old: Path, new: Path) -> None:
         folders.move_tree(self.connection, old, new)
+        imported.move_paths(self.connection, old, new)
         roots = folders.excludes_by_root(self.connection)
         for path, folder in folders.folders_below(self.connection, new).items():
             label = folders.label_of(path, roots)
             self._files.put_folder(path, label, folder.identity, folder.mounted, folder)
         self._files.commit()
 
-    def _read(self, queue: Queue, features: Sequence[Feature]) -> None:
-        done = 0
-        self._monitor.step("reading", done, queue.count)
+    def _step(self, stage: Stage) -> None:
+        follows_work, self._stage = self._stage == stage, stage
+        waiting: dict[Stage, int] = {"reading": self._unread, "updating": self._outdated}
+        waiting["computing"] = self._filler.missing(self._needs.first)
+        self._monitor.work(stage, waiting | self._second.waiting(self._unread))
+        # Only after some work, or a folder that never rests would keep this from ever being done.
+        if follows_work and self._give_way():
+            raise Stopped
+
+    def _read(self, queue: Queue) -> None:
+        self._step("reading")
         with closing(Reader(self._database, self._executor)) as reader:
             for batch in reader.batches(queue):
-                if batch:
-                    for outcome in batch:
-                        self._store(outcome)
-                    # Committed with their features, so that a picture is never listed but unsearchable.
-                    self._filler.fill(features, _QUICK_BATCH)
-                    self._files.commit()
-                done += len(batch)
-                self._monitor.step("reading", done, queue.count)
+                for outcome in batch:
+                    self._store(outcome)
+                self._unread -= len(batch)
+                self._commit_batch("reading")
 
     def _store(self, outcome: Outcome) -> None:
         record, decoded = outcome
-        if record.digest and decoded and not has_content(self.connection, record.digest):
-            self.report.added += self._files.add_content(
-                record.digest, decoded.metadata, decoded.thumbnails()
+        if record.digest and decoded and not contents.has_content(self.connection, record.digest):
+            self.report.added += contents.add_content(
+                self.connection, record.digest, decoded.metadata, decoded.thumbnails()
             )
         elif not record.problem:
             self.report.updated += 1
         self._files.put(record)
+
+    def _read_again(self) -> None:
+        self._step("updating")
+        with closing(Reader(self._database, self._executor)) as reader:
+            for batch in reader.again(outdated.list_outdated(self.connection)):
+                for content, result in batch:
+                    self._renew(content, result)
+                self._outdated -= len(batch)
+                self._commit_batch("updating")
+
+    def _renew(self, content: outdated.Outdated, result: Decoded | Exception) -> None:
+        """A content that can no longer be decoded stays as it is. One that is out of reach is tried again."""
+        if isinstance(result, Decoded):
+            if content.pixels:
+                contents.renew_pictures(self.connection, content.digest, result.thumbnails)
+            contents.renew_metadata(self.connection, content.digest, result.metadata)
+        if not isinstance(result, OSError | MissingExtra):
+            outdated.mark_current(self.connection, content.digest)
+
+    def _commit_batch(self, stage: Stage) -> None:
+        # Together with their features, so that a picture is never listed but unsearchable.
+        self._filler.fill(self._needs.first, FIRST_BATCH)
+        self._files.commit()
+        self._step(stage)
+
+    def _tidy(self) -> None:
+        follow_edits(self.connection)
+        contents.drop_unused(self.connection)
+        versions.settle(self.connection)
+        self._files.commit()
+        self._columns.reclaim()
+        empty_log(self.connection)

@@ -1,14 +1,15 @@
 """The process that reads and decodes originals, so that a crash in a decoder takes nothing else along.
 
 It answers pickled requests. To a path it answers with the file's hash. If the next request is `DECODE`, it
-sends each thumbnail and then the metadata. Any answer may be an exception instead.
+sends each thumbnail and then the metadata; if it is `DESCRIBE`, the metadata alone. Any answer may be an
+exception instead.
 """
 
 import hashlib
 import os
 import pickle
 import sys
-from collections.abc import Iterator
+from collections.abc import Generator
 from pathlib import Path
 
 from sketchfind.errors import UnreadableFile
@@ -17,22 +18,24 @@ from sketchfind.media.metadata import read_metadata
 from sketchfind.media.pictures import read_file, read_pictures
 from sketchfind.media.thumbnails import AREA, make_thumbnail
 
-READY, DECODE = "ready", None
+READY, DECODE, DESCRIBE = "ready", True, False
 
 
-def answers(path: Path) -> Iterator[object]:
+def answers(path: Path) -> Generator[object, bool | None, None]:
+    """The hash is answered with whether pixels are wanted."""
     if is_video(path):
         require_extra("video")
         from sketchfind.media.video import key_frames, video_metadata
 
         with path.open("rb") as stream:
-            yield hashlib.file_digest(stream, "sha256").digest()
-        yield from map(make_thumbnail, key_frames(str(path), area=AREA))
+            digest = hashlib.file_digest(stream, "sha256").digest()
+        if (yield digest):
+            yield from map(make_thumbnail, key_frames(str(path), area=AREA))
         yield video_metadata(str(path))
     else:
         data = read_file(path)
-        yield hashlib.sha256(data).digest()
-        yield from map(make_thumbnail, read_pictures(data, path.name, area=AREA))
+        if (yield hashlib.sha256(data).digest()):
+            yield from map(make_thumbnail, read_pictures(data, path.name, area=AREA))
         yield read_metadata(data, path.name)
 
 
@@ -45,16 +48,16 @@ def main() -> None:
         channel.flush()
 
     send(READY)
-    pending: Iterator[object] = iter(())
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         request = pickle.load(sys.stdin.buffer)
         try:
-            if request is DECODE:
-                for answer in pending:
-                    send(answer)
-            else:
+            if isinstance(request, str):
                 pending = answers(Path(request))
                 send(next(pending))
+            else:
+                send(pending.send(request))
+                for answer in pending:
+                    send(answer)
         except (UnreadableFile, OSError) as error:
             send(error)
 

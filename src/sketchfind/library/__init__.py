@@ -4,8 +4,9 @@ Indexing and searching are imported on first use, so that opening a library to l
 """
 
 from sketchfind.library.searching import Searching
+from sketchfind.library.shortlist import Shortlisting
 from sketchfind.library.watching import Watching
 
 
-class Library(Watching, Searching):
+class Library(Watching, Searching, Shortlisting):
     """An index of pictures. Threads may share one, and searches work while it is being written."""

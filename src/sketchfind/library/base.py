@@ -37,16 +37,16 @@ class Base:
         self.path = absolute(path) if path else default_index()
         self._model_folder = absolute(model_folder) if model_folder else named_model()
         self._database = Database(self.path)
-        self._info: Info | None = None
+        self._info: tuple[int, Info] | None = None
         self._given_network = network
         self._cluster = cluster
 
     def info(self) -> Info:
         with self._database.reading() as connection:
-            info = self._info
-            if info is None or info.revision != get_setting(connection, "commits"):
-                info = self._info = summarise(self.path, connection, LEARNED)
-            return info
+            known, state = self._info, get_setting(connection, "state")
+            if known is None or known[0] != state:
+                known = self._info = state, summarise(self.path, connection, LEARNED)
+            return known[1]
 
     def __len__(self) -> int:
         """The number of hits there can be: each page, key frame and identical copy counts."""

@@ -7,95 +7,132 @@ disk would kill the process.
 import os
 import secrets
 import sqlite3
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
 from sketchfind.arrays import Array
+from sketchfind.features.feature import Feature
+from sketchfind.store.column import BLOCK_ROWS, CHECKSUM_BYTES, Column, stored_columns
 from sketchfind.store.database import commit, get_setting, put_setting
-
-KEYS, KEYS_VERSION = "keys", "1"
-"""The column that orders equal scores: the start of the content's hash, then the picture's number in it."""
-PART_BITS = 20
+from sketchfind.store.folders import stamp
+from sketchfind.store.integers import integers
+from sketchfind.store.keys import KEYS, catalogue_keys
+from sketchfind.store.keys import PART_BITS as PART_BITS
 
 _MOST_HOLES = 0.1  # the share of deleted rows past which the columns are rewritten
 _COPY_BYTES = 1 << 24
-
-
-def picture_keys(digest: bytes, count: int) -> Array:
-    return np.uint64(int.from_bytes(digest[:8]) >> PART_BITS << PART_BITS) + np.arange(count, dtype="<u8")
 
 
 class Columns:
     """The writer's side of an index's columns."""
 
     def __init__(self, index: Path, connection: sqlite3.Connection) -> None:
+        self._index = index
         self._folder = index / "columns"
-        self._folder.mkdir(exist_ok=True)
+        self._folder.mkdir(0o700, exist_ok=True)
         self._connection = connection
+        self.stored = stored_columns(connection)
 
     def row_count(self) -> int:
         """The rows given out so far, holes included."""
         return int(get_setting(self._connection, "rows"))
 
-    def filled(self, name: str, version: str) -> int:
-        """How many rows hold this version of the feature."""
-        query = "SELECT filled FROM feature_column WHERE name = ? AND version = ?"
-        found = self._connection.execute(query, (name, version)).fetchone()
-        return int(found[0]) if found else 0
+    def of(self, feature: Feature) -> Column:
+        """An empty column if the stored one holds another version, or records of another layout."""
+        column = self.stored.get(feature.name)
+        if column and column.holds(feature):
+            return column
+        return Column(feature.name, feature.version, feature.width, 0, "")
 
-    def append(self, name: str, version: str, records: Array) -> None:
-        """Add the next rows. Another version's are dropped, so that the two never mix."""
-        filled = self.filled(name, version)
-        width = records[0].nbytes
-        if not filled:
-            self._connection.execute(
-                "REPLACE INTO feature_column VALUES (?, ?, ?, 0, ?)", (name, version, width, self._new_file())
+    def write(self, feature: Feature, start: int, records: Array, *, rough: bool = False) -> None:
+        """Add rows or overwrite them. Another version's are dropped, so that the two never mix."""
+        column = self.of(feature)
+        if not column.filled:
+            column = column._replace(file=self._new_file())
+        self._write(column, start, [records])
+        stop = start + len(records)
+        column = column._replace(
+            layout=feature.layout,
+            filled=max(column.filled, stop),
+            final=column.final if rough or start > column.final else max(column.final, stop),
+            rewrites=column.rewrites + (start < column.filled),
+        )
+        self._record(column, start, stop)
+
+    def add_keys(self) -> None:
+        """For the rows that lack them."""
+        if (start := self.of(KEYS).filled) < self.row_count():
+            self.write(KEYS, start, catalogue_keys(self._connection, start))
+
+    def keep(self, column: Column, rows: int) -> None:
+        """Record that the first so many rows are sound. Indexing computes the others again."""
+        if rows:
+            damaged = rows < column.filled
+            kept = column._replace(
+                filled=rows, final=min(rows, column.final), rewrites=column.rewrites + damaged
             )
-        query = "UPDATE feature_column SET filled = filled + ? WHERE name = ? RETURNING file"
-        ((file,),) = self._connection.execute(query, (len(records), name)).fetchall()
-        with (self._folder / file).open("r+b") as stream:
-            stream.seek(filled * width)
-            stream.write(records.tobytes())
-            stream.flush()
-            os.fsync(stream.fileno())
+            self._record(kept, 0 if column.checksums is None else kept.final)
+        else:
+            self._connection.execute("DELETE FROM feature_column WHERE name = ?", (column.name,))
+            del self.stored[column.name]
 
     def reclaim(self) -> None:
         """Rewrite the columns without their holes if those are many, and delete files that none uses."""
         (holes,) = self._connection.execute("SELECT count(*) FROM hole").fetchone()
         if holes > _MOST_HOLES * self.row_count():
             self._compact()
-        used = {file for (file,) in self._connection.execute("SELECT file FROM feature_column")}
+        used = {column.file for column in self.stored.values()}
         for path in self._folder.iterdir():
             if path.name not in used:
                 with suppress(PermissionError):  # Windows keeps a mapped file; a later run removes it
                     path.unlink()
 
     def _compact(self) -> None:
-        execute = self._connection.execute
-        kept = np.fromiter((row for (row,) in execute("SELECT row FROM picture ORDER BY row")), np.int64)
-        for name, width, filled, file in execute(
-            "SELECT name, width, filled, file FROM feature_column"
-        ).fetchall():
-            rows = kept[kept < filled]
-            step = max(1, _COPY_BYTES // width)
-            new_file = self._new_file()
-            with (self._folder / new_file).open("wb") as stream:
-                for start in range(0, len(rows), step):
-                    # Mapped anew each time, so that what was copied does not stay resident.
-                    old = np.memmap(self._folder / file, np.uint8, "r", shape=(filled, width))
-                    stream.write(old[rows[start : start + step]].tobytes())
-                stream.flush()
-                os.fsync(stream.fileno())
-            execute(
-                "UPDATE feature_column SET filled = ?, file = ? WHERE name = ?", (len(rows), new_file, name)
-            )
+        kept = np.sort(integers(self._connection, "SELECT row FROM picture"))
+        for old in list(self.stored.values()):
+            filled, final = np.searchsorted(kept, (old.filled, old.final)).tolist()
+            new = old._replace(file=self._new_file(), filled=filled, final=final, checksums=b"")
+            self._write(new, 0, self._records(old, kept[:filled]))
+            self._record(new, 0)
         moves = ((new, int(old)) for new, old in enumerate(kept) if new != old)
         self._connection.executemany("UPDATE picture SET row = ? WHERE row = ?", moves)
-        execute("DELETE FROM hole")
+        self._connection.execute("DELETE FROM hole")
         put_setting(self._connection, "rows", len(kept))
         commit(self._connection)
+
+    def _records(self, column: Column, rows: Array) -> Iterable[Array]:
+        step = max(1, _COPY_BYTES // column.width)
+        for start in range(0, len(rows), step):
+            # Mapped anew each time, so that what was copied does not stay resident.
+            mapped = np.memmap(column.path(self._index), np.uint8, "r", shape=(column.filled, column.width))
+            yield mapped[rows[start : start + step]]
+
+    def _write(self, column: Column, start: int, parts: Iterable[Array]) -> None:
+        with column.path(self._index).open("r+b") as stream:
+            if stream.seek(0, os.SEEK_END) < start * column.width:  # the gap would be filled with zeros
+                raise OSError("a column was cut short just now; the next run mends it")
+            stream.seek(start * column.width)
+            for part in parts:
+                stream.write(part.tobytes())
+            stream.flush()
+            os.fsync(stream.fileno())
+
+    def _record(self, column: Column, start: int, stop: int | None = None) -> None:
+        """Put the column in the catalogue, with new checksums for these rows."""
+        sums = bytearray(column.checksums or b"")
+        changed = b"".join(column.sums(self._index, start, stop))
+        at = start // BLOCK_ROWS * CHECKSUM_BYTES
+        sums[at : at + len(changed)] = changed
+        del sums[-(-column.final // BLOCK_ROWS) * CHECKSUM_BYTES :]
+        column = column._replace(checksums=bytes(sums), stamp=stamp(column.path(self._index).stat()))
+        self._connection.execute(
+            f"REPLACE INTO feature_column ({', '.join(column._fields)}) VALUES ({', '.join('?' * len(column))})",
+            column,
+        )
+        self.stored[column.name] = column
 
     def _new_file(self) -> str:
         name = f"{secrets.token_hex(8)}.bin"

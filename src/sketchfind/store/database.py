@@ -4,17 +4,23 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from sketchfind.errors import IndexBusy, IndexUnavailable, reason_of
+from sketchfind.files.migrations import format_of, migrate
+from sketchfind.store import connecting
+from sketchfind.store.connecting import Connection
+from sketchfind.store.migrations import FORMAT_VERSION, STEPS
 
-FORMAT_VERSION = 1
 LOCK_WAIT_SECONDS = 3
 
 _APPLICATION_ID = int.from_bytes(b"SKFD")
 _CATALOGUE, _LOCK = "catalogue.sqlite", "writer.lock"
+_OURS = (_CATALOGUE, _LOCK, "columns", "server", "shortlist.sqlite", ".")
+_OLDEST_SQLITE = (3, 34)
+_READERS_WAIT_MILLISECONDS = 500  # longer than a search takes
 
 
 class Database:
@@ -22,106 +28,182 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._idle: list[sqlite3.Connection] = []
+        self._catalogue = path / _CATALOGUE
+        self._idle: list[Connection] = []
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         """A connection on which every query sees the same moment."""
+        with self._plain_errors(OSError):
+            connection = self._idle_connection() or self._open_to_read()
         with self._plain_errors():
-            try:
-                connection = self._idle.pop()
-            except IndexError:
-                connection = self._open()
             try:
                 connection.execute("BEGIN")
                 yield connection
             finally:
                 connection.rollback()
-                self._idle.append(connection)
+                self._idle.append(connection) if connection.identity else connection.close()
 
     @contextmanager
     def writing(self, *, create: bool = False) -> Iterator[sqlite3.Connection]:
         """The one writer's connection. What it has not passed to `commit` at the end is undone."""
-        from filelock import FileLock, Timeout  # slow to import, and searches do without
-
-        with self._plain_errors():
-            if create and not (self.path / _CATALOGUE).exists():
+        with self._plain_errors(OSError):
+            if not self.exists():  # which also refuses a newer index before the lock touches it
+                if not create:
+                    raise self._missing()
                 self._claim_folder()
-            else:
-                self._connect(create=False).close()  # refuse a newer index before the lock touches it
-            try:
-                with FileLock(self.path / _LOCK, timeout=LOCK_WAIT_SECONDS):
-                    connection = self._open(create=create)
-                    try:
-                        connection.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; BEGIN")
-                        yield connection
-                    finally:
-                        connection.close()
-            except Timeout:
-                raise IndexBusy(
-                    f"another sketchfind is writing to {self.path}: stop it, or try again when it is done"
-                ) from None
+            with self._locked(), closing(self._open_to_write()) as connection:
+                connection.executescript(
+                    "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; BEGIN"
+                )
+                yield connection
 
     def exists(self) -> bool:
         """False also if its creation was cut short."""
-        if not (self.path / _CATALOGUE).exists():
-            return False
-        with self._plain_errors(), closing(self._connect(create=False)) as connection:
-            return bool(connection.execute("PRAGMA user_version").fetchone()[0])
+        with self._plain_errors(OSError):
+            if not self._catalogue.exists():
+                return False
+            with closing(connecting.connect_to_read(self._catalogue)[0]) as connection:
+                return bool(self._checked_format(connection))
 
     def close(self) -> None:
         while self._idle:
             self._idle.pop().close()
 
+    def _idle_connection(self) -> Connection | None:
+        with suppress(IndexError, FileNotFoundError):
+            identity = connecting.identity_of(self._catalogue)
+            while (connection := self._idle.pop()).identity != identity:
+                connection.close()
+            return connection
+        return None
+
+    def _open_to_read(self) -> Connection:
+        if not self.exists():
+            raise self._missing()
+        connection, address = connecting.connect_to_read(self._catalogue)
+        if format_of(connection) == FORMAT_VERSION:
+            return connection
+        with closing(connection):
+            state = connecting.identity_of(self._catalogue), get_setting(connection, "commits")
+            writable = bool(connection.identity)
+        if writable and self._migrated():
+            return self._open_to_read()
+        return connecting.connect_to_migrated_copy(address, state)
+
+    def _migrated(self) -> bool:
+        """False if the index cannot be written, or if another process is writing: perhaps an earlier release."""
+        try:
+            with self._locked(wait=False):
+                self._open_to_write().close()
+        except sqlite3.OperationalError as error:
+            if not connecting.cannot_write(error):
+                raise
+            return False
+        except (IndexBusy, OSError):
+            return False
+        return True
+
+    def _open_to_write(self) -> Connection:
+        connection = connecting.connect(self._catalogue)
+        try:
+            found = self._checked_format(connection)
+            if not found:
+                connection.executescript(
+                    "PRAGMA page_size = 8192; PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL; BEGIN;"
+                    + Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
+                    + f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION}; COMMIT"
+                )
+            migrate(connection, STEPS)
+            if found == 1:  # that release left a folder that it had not made as it was
+                self._make_private()
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
     def _claim_folder(self) -> None:
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if any(not name.startswith((_CATALOGUE, _LOCK, ".")) for name in os.listdir(self.path)):
+        if any(not name.startswith(_OURS) for name in os.listdir(self.path)) or _holds_more(
+            self.path / "columns"
+        ):
             raise IndexUnavailable(f"{self.path} holds other files: name a new or empty folder for the index")
+        self._catalogue.touch(0o600)
+        self._make_private()
 
-    def _connect(self, *, create: bool) -> sqlite3.Connection:
-        catalogue = self.path / _CATALOGUE
-        if not create and not catalogue.exists():
-            raise self._missing()
-        connection = sqlite3.connect(catalogue, timeout=30, isolation_level=None, check_same_thread=False)
-        (version,) = connection.execute("PRAGMA user_version").fetchone()
-        if version > FORMAT_VERSION:
-            connection.close()
+    def _make_private(self) -> None:
+        """The parts too, since the folder may be one that is shared, and not ours to change."""
+        for path in (self.path, self.path / "columns", *self.path.glob(f"{_CATALOGUE}*")):
+            with suppress(OSError):  # some file systems have no permissions
+                path.chmod(path.stat().st_mode & 0o700)
+
+    @contextmanager
+    def _locked(self, *, wait: bool = True) -> Iterator[None]:
+        from filelock import FileLock, Timeout  # slow to import, and searches do without
+
+        try:
+            with FileLock(self.path / _LOCK, timeout=LOCK_WAIT_SECONDS if wait else 0):
+                yield
+        except Timeout:
+            raise IndexBusy(
+                f"another sketchfind is writing to {self.path}: stop it, or try again when it is done"
+            ) from None
+
+    def _checked_format(self, connection: sqlite3.Connection) -> int:
+        if (found := format_of(connection)) > FORMAT_VERSION:
             raise IndexUnavailable(
-                f"{self.path} has format {version}, from a newer sketchfind; this one reads {FORMAT_VERSION}"
+                f"{self.path} has format {found}, from a newer sketchfind; this one reads {FORMAT_VERSION}"
             )
-        return connection
-
-    def _open(self, *, create: bool = False) -> sqlite3.Connection:
-        connection = self._connect(create=create)
-        if connection.execute("PRAGMA user_version").fetchone() == (0,):
-            if not create:
-                connection.close()
-                raise self._missing()
-            connection.executescript(
-                "PRAGMA page_size = 8192; PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL; BEGIN;"
-                + Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
-                + f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION}; COMMIT"
-            )
-        return connection
+        return found
 
     def _missing(self) -> IndexUnavailable:
         return IndexUnavailable(f"there is no index at {self.path}: make one with `sketchfind index FOLDER`")
 
     @contextmanager
-    def _plain_errors(self) -> Iterator[None]:
+    def _plain_errors(self, *others: type[Exception]) -> Iterator[None]:
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            raise IndexUnavailable(
+                f"SQLite 3.34 or later is needed, and this Python has {sqlite3.sqlite_version}"
+            )
+        blamed: tuple[type[Exception], ...] = (sqlite3.DatabaseError, *others)
         try:
             yield
         except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
             raise  # our own mistakes, which need their traceback
-        except (sqlite3.DatabaseError, OSError) as error:
-            raise IndexUnavailable(f"cannot use the index at {self.path}: {reason_of(error)}") from error
+        except blamed as error:
+            raise unusable(self.path, error) from error
 
 
-def commit(connection: sqlite3.Connection) -> None:
-    """Publish the writer's changes and begin its next transaction."""
+def unusable(index: Path, error: Exception) -> IndexUnavailable:
+    return IndexUnavailable(f"cannot use the index at {index}: {reason_of(error)}")
+
+
+def _holds_more(columns: Path) -> bool:
+    """Than the columns of an index whose catalogue was deleted."""
+    return columns.exists() and any(path.suffix != ".bin" for path in columns.iterdir())
+
+
+def commit(connection: sqlite3.Connection, *, columns_only: bool = False) -> None:
+    """Publish the writer's changes and begin its next transaction.
+
+    Unlike the count of commits, the random `state` never repeats, even in a restored or rebuilt index. `listing`
+    is the same for everything but the columns.
+    """
     connection.execute("UPDATE setting SET value = value + 1 WHERE name = 'commits'")
+    connection.execute(
+        "UPDATE setting SET value = random() WHERE name = 'state' OR name = 'listing' AND NOT ?",
+        (columns_only,),
+    )
     connection.execute("COMMIT")
     connection.execute("BEGIN")
+
+
+def empty_log(connection: sqlite3.Connection) -> None:
+    """The write-ahead log keeps copies of deleted thumbnails. A search in the way leaves them for the next call."""
+    connection.executescript(
+        f"""PRAGMA busy_timeout = {_READERS_WAIT_MILLISECONDS}; PRAGMA wal_checkpoint(TRUNCATE);
+            PRAGMA busy_timeout = {1000 * connecting.BUSY_SECONDS}; BEGIN"""
+    )
 
 
 def get_setting(connection: sqlite3.Connection, name: str, default: Any = None) -> Any:
@@ -130,4 +212,8 @@ def get_setting(connection: sqlite3.Connection, name: str, default: Any = None) 
 
 
 def put_setting(connection: sqlite3.Connection, name: str, value: Any) -> None:
-    connection.execute("REPLACE INTO setting VALUES (?, ?)", (name, json.dumps(value)))
+    """An unchanged value is not written, so that it is no reason to commit."""
+    connection.execute(
+        "INSERT INTO setting VALUES (?1, ?2) ON CONFLICT (name) DO UPDATE SET value = ?2 WHERE value != ?2",
+        (name, json.dumps(value)),
+    )

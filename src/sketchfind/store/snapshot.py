@@ -2,42 +2,68 @@
 
 import mmap
 import sqlite3
+import threading
+from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from sketchfind.arrays import Array
-from sketchfind.errors import IndexUnavailable
 from sketchfind.features.feature import Feature
-from sketchfind.store.columns import KEYS, KEYS_VERSION
-from sketchfind.store.database import Database, get_setting
+from sketchfind.store.column import stored_columns
+from sketchfind.store.database import Database, get_setting, unusable
 from sketchfind.store.integers import integers
+from sketchfind.store.keys import KEYS, catalogue_keys
 
 Derived = TypeVar("Derived")
 _MOST_DERIVED = 32
 
 
-class Snapshot:
-    """Shared by all searches until the next commit."""
+class _Cache:
+    """Drops what was used least recently."""
 
-    def __init__(self, database: Database, connection: sqlite3.Connection) -> None:
+    def __init__(self) -> None:
+        self._values: OrderedDict[Hashable, Any] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def get(self, key: Hashable, compute: Callable[[], Derived]) -> Derived:
+        value = self._values.get(key)
+        if value is None:
+            value = compute()
+        with self._lock:
+            self._values[key] = value
+            self._values.move_to_end(key)
+            if len(self._values) > _MOST_DERIVED:
+                self._values.popitem(last=False)
+        return cast(Derived, value)
+
+
+class Snapshot:
+    """Shared by all searches until the next commit. A damaged column gives the rows that it still has."""
+
+    def __init__(
+        self, database: Database, connection: sqlite3.Connection, earlier: "Snapshot | None" = None
+    ) -> None:
         self.index = database.path
         self.commits: int = get_setting(connection, "commits")
-        self._derived: dict[Hashable, Any] = {}
-        self._maps: dict[tuple[str, str], mmap.mmap] = {}
-        self._files: dict[str, str] = {}
-        query = "SELECT name, version, width * filled, file FROM feature_column WHERE filled"
-        for name, version, size, file in connection.execute(query).fetchall():
-            self._files[name] = file
-            with (database.path / "columns" / file).open("rb") as stream:
-                try:
-                    self._maps[name, version] = mmap.mmap(stream.fileno(), size, access=mmap.ACCESS_READ)
-                except ValueError:
-                    raise IndexUnavailable(f"{stream.name} is cut short: the index is damaged") from None
-        self.keys: Array = np.frombuffer(self._maps.get((KEYS, KEYS_VERSION), b""), "<u8")
+        self.state: int = get_setting(connection, "state")
+        self._listing: int = get_setting(connection, "listing")
+        self._derived = _Cache()
+        self._listed: _Cache = earlier._listed if earlier and earlier._listing == self._listing else _Cache()
+        self._columns = stored_columns(connection)
+        self._maps: dict[str, mmap.mmap] = {}
+        for name, column in self._columns.items():
+            with suppress(FileNotFoundError):
+                if size := column.present_rows(self.index) * column.width:
+                    with column.path(self.index).open("rb") as stream:
+                        self._maps[name] = mmap.mmap(stream.fileno(), size, access=mmap.ACCESS_READ)
+        self.is_whole = all(name in self._maps for name, column in self._columns.items() if column.filled)
+        self.keys: Array = self.column(KEYS)
         """For each row, its place among equal scores."""
+        if len(self.keys) < get_setting(connection, "rows"):
+            self.keys = catalogue_keys(connection)
         gone = """SELECT row FROM hole UNION ALL SELECT row FROM picture
                   WHERE content IN (SELECT id FROM content WHERE files = 0)"""
         alive = np.ones(len(self.keys), bool)
@@ -47,21 +73,23 @@ class Snapshot:
 
     def column(self, feature: Feature) -> Array:
         """The records of the first so many rows: fewer than all while indexing is under way."""
-        data = self._maps.get((feature.name, feature.version), b"")
-        return np.frombuffer(data, feature.dtype).reshape(-1, *feature.shape)
+        held = feature.name in self._maps and self._columns[feature.name].holds(feature)
+        return np.frombuffer(self._maps[feature.name] if held else b"", feature.dtype).reshape(
+            -1, *feature.shape
+        )
 
     def file_of(self, feature: Feature) -> str:
-        """A name that changes whenever the column is rewritten, but not when it grows."""
-        return self._files[feature.name]
+        """A name that changes whenever rows of the column do, but not when it grows."""
+        column = self._columns[feature.name]
+        return f"{column.file} {column.rewrites}"
 
     def derived(self, key: Hashable, compute: Callable[[], Derived]) -> Derived:
-        """`compute()`, kept for later searches: a filter stays the same from stroke to stroke."""
-        value = self._derived.get(key)
-        if value is None:
-            if len(self._derived) >= _MOST_DERIVED:
-                self._derived = {}
-            value = self._derived[key] = compute()
-        return cast(Derived, value)
+        """`compute()`, kept for later searches of this snapshot."""
+        return self._derived.get(key, compute)
+
+    def listed(self, key: Hashable, compute: Callable[[], Derived]) -> Derived:
+        """As `derived`, for what reads no feature: it is kept through commits that only fill columns."""
+        return self._listed.get(key, compute)
 
 
 class Snapshots:
@@ -74,18 +102,18 @@ class Snapshots:
     @contextmanager
     def open(self) -> Iterator[tuple[Snapshot, sqlite3.Connection]]:
         """Columns and catalogue of one and the same commit."""
-        failed_at = None
+        incomplete_at = None
         while True:
             with self._database.reading() as connection:
                 snapshot = self._newest
-                commits = get_setting(connection, "commits")
-                if snapshot is None or snapshot.commits != commits:
+                if snapshot is None or snapshot.state != get_setting(connection, "state"):
                     try:
-                        snapshot = self._newest = Snapshot(self._database, connection)
-                    except FileNotFoundError:
-                        if failed_at == commits:
-                            raise
-                        failed_at = commits  # compaction replaced the files just now
+                        snapshot = Snapshot(self._database, connection, snapshot)
+                    except OSError as error:
+                        raise unusable(self._database.path, error) from error
+                    if not snapshot.is_whole and snapshot.state != incomplete_at:
+                        incomplete_at = snapshot.state  # compaction may have replaced the files just now
                         continue
+                    self._newest = snapshot
                 yield snapshot, connection
                 return

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sketchfind.store import folders, lookup
 from sketchfind.store.database import get_setting
+from sketchfind.store.notes import Note, list_notes
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,16 @@ class Info:
     columns: dict[str, int]
     """Bytes a picture."""
     skipped: list[lookup.Skipped]
+    damaged: list[Note]
+    """Files that are indexed, though something is wrong with them."""
+    left_out: dict[str, int]
+    """How many of each kind were passed over."""
+    unfinished: int
+    """Analysed pictures that have only had the quick look, or lack what this release adds."""
+    outdated: int
+    """Files that an earlier release read, and that indexing will read again."""
+    methods: list[str]
+    """The optional methods whose features are kept."""
 
 
 def summarise(path: Path, connection: sqlite3.Connection, learned_version: str) -> Info:
@@ -36,6 +47,8 @@ def summarise(path: Path, connection: sqlite3.Connection, learned_version: str) 
     shown_before = """SELECT ?1 - (SELECT count(*) FROM hole WHERE row < ?1) - (
         SELECT count(*) FROM picture WHERE content IN (SELECT id FROM content WHERE files = 0) AND +row < ?1)"""
     learned_rows = one("SELECT min(filled) FROM feature_column WHERE version = ?", learned_version)
+    final = dict(connection.execute("SELECT name, final FROM feature_column"))
+    final_rows = min([learned_rows, *(final.get(name, 0) for name in get_setting(connection, "learned", []))])
     return Info(
         path=path,
         format=one("PRAGMA user_version"),
@@ -49,4 +62,9 @@ def summarise(path: Path, connection: sqlite3.Connection, learned_version: str) 
         roots=folders.list_roots(connection),
         columns=dict(connection.execute("SELECT name, width FROM feature_column ORDER BY name")),
         skipped=lookup.skipped(connection),
+        damaged=list_notes(connection),
+        left_out=folders.count_left_out(connection, list(folders.excludes_by_root(connection))),
+        unfinished=one(shown_before, learned_rows) - one(shown_before, final_rows),
+        outdated=one("SELECT count(*) FROM content WHERE outdated > 0"),
+        methods=get_setting(connection, "methods", []),
     )

@@ -1,0 +1,103 @@
+"""The slow features: the model's, and those of methods that were asked for."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+
+from sketchfind.errors import ModelUnavailable
+from sketchfind.features.feature import Feature
+from sketchfind.indexing import needs
+from sketchfind.indexing.executor import Executor
+from sketchfind.indexing.filling import SLOW_BATCH, Filler
+from sketchfind.indexing.progress import Monitor, Report
+from sketchfind.indexing.workload import Stage
+
+MANY_PICTURES = 500
+"""Up to here the full analysis takes about a minute, so a quick one before it would gain little."""
+
+
+class SecondPass:
+    """Without the model it only leaves a warning, and a later run catches up."""
+
+    def __init__(
+        self,
+        wanted: needs.Needs,
+        filler: Filler,
+        executor: Executor,
+        monitor: Monitor,
+        report: Report,
+        step: Callable[[Stage], None],
+    ) -> None:
+        self._network = wanted.network
+        self._learned = needs.learned(wanted.network) if wanted.network else []
+        self._methods = wanted.methods
+        self._optional = [each for method in wanted.methods for each in method.features()]
+        self._filler = filler
+        self._executor = executor
+        self._downloading = partial(monitor.step, "downloading")
+        self._report = report
+        self._step = step
+        self.retrying = False
+
+    def waiting(self, unread: int) -> dict[Stage, int]:
+        """The pictures that each stage has before it, if each unread file brings one."""
+
+        def count(features: Sequence[Feature], *, final: bool = False) -> int:
+            return self._filler.missing(features, final=final) + unread if features else 0
+
+        rough = count(self._learned, final=True) if self._is_rough(self._learned, unread) else 0
+        return {"analysing": count(self._learned), "refining": rough + count(self._optional)}
+
+    def analyse_new(self) -> None:
+        """The pictures that the model has not seen at all."""
+        fewest = min((self._filler.missing([each]) for each in self._learned), default=0)
+        self._analyse([each for each in self._learned if self._filler.missing([each]) == fewest])
+
+    def finish(self) -> None:
+        if self._filler.missing(self._learned):
+            self._analyse(self._learned)
+        refining = partial(self._step, "refining")
+        for method in self._methods:
+            try:
+                if self._filler.missing(method.features()):
+                    method.prepare(self._downloading)
+                self._fill(method.features(), refining, by_model=needs.downloads(method))
+            except ModelUnavailable as error:
+                self._report.warnings.append(
+                    f"{error}; the next `index` stores the features of {method.name}"
+                )
+        with self._model_failures():
+            self._fill(self._learned, refining, by_model=True)
+
+    def _analyse(self, features: list[Feature]) -> None:
+        if not (features and self._network):
+            return
+        rough = self._is_rough(features)
+        if rough:
+            features = [each for each in needs.rough_learned(self._network) if each in features]
+        with self._model_failures():
+            self._executor.fetch_model(self._network, self._downloading)
+            self._filler.fill(
+                features, SLOW_BATCH, partial(self._step, "analysing"), rough=rough, by_model=True
+            )
+
+    def _fill(self, features: Sequence[Feature], step: Callable[[], None], *, by_model: bool) -> None:
+        for feature in features if self.retrying else ():
+            self._filler.retry(feature, step)
+        self._filler.fill(features, SLOW_BATCH, step, refine=True, by_model=by_model)
+
+    def _is_rough(self, features: Sequence[Feature], unread: int = 0) -> bool:
+        """Rows after a rough one are computed again in any case, so they may as well be rough too."""
+        missing = self._filler.missing(features)
+        return missing + unread > MANY_PICTURES or self._filler.missing(features, final=True) > missing
+
+    @contextmanager
+    def _model_failures(self) -> Iterator[None]:
+        try:
+            yield
+        except ModelUnavailable as error:
+            self._learned = []
+            self._report.model_problem = str(error)
+            self._report.warnings.append(
+                f"{error}; until the next `index`, new pictures are found by outline alone"
+            )

@@ -1,0 +1,64 @@
+"""Finds damage in an index, and marks what was lost so that indexing makes it again."""
+
+import os
+import sqlite3
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from sketchfind.store.column import Column, stored_columns
+from sketchfind.store.columns import Columns
+from sketchfind.store.keys import KEYS, catalogue_keys
+from sketchfind.store.outdated import PIXELS
+
+WITHOUT_THUMBNAIL = "picture WHERE id NOT IN (SELECT picture FROM thumbnail)"
+
+_CATALOGUE_ADVICE = "restore a backup, or export the tags, delete the index and make it again"
+
+
+def find_damage(index: Path, connection: sqlite3.Connection) -> list[str]:
+    """Read the whole index, and return a line for each fault."""
+    faults = [line for (line,) in connection.execute("PRAGMA quick_check(1)") if line != "ok"]
+    if faults:
+        return [f"the catalogue is damaged ({faults[0].splitlines()[-1]}): {_CATALOGUE_ADVICE}"]
+    for column, rows in _sound_rows(index, connection, stored_columns(connection).values()):
+        if rows < column.filled:
+            faults.append(
+                f"the {column.name} column has lost {column.filled - rows:,} of {column.filled:,} rows"
+            )
+            with suppress(OSError):
+                os.utime(column.path(index))  # indexing verifies only the files that were touched
+    (lost,) = connection.execute(f"SELECT count(*) FROM {WITHOUT_THUMBNAIL}").fetchone()
+    return [*faults, f"thumbnails are missing: {lost:,}"] if lost else faults
+
+
+def drop_damage(index: Path, connection: sqlite3.Connection, columns: Columns) -> list[str]:
+    """Cut each column back to its sound rows, and return the names of those that were cut."""
+    touched = [column for column in columns.stored.values() if not column.is_untouched(index)]
+    found = _sound_rows(index, connection, touched)
+    for column, rows in found:
+        columns.keep(column, rows)
+    columns.add_keys()
+    return [column.name for column, rows in found if rows < column.filled]
+
+
+def reread_lost_thumbnails(connection: sqlite3.Connection) -> None:
+    query = f"UPDATE content SET outdated = ?1 WHERE outdated < ?1 AND id IN (SELECT content FROM {WITHOUT_THUMBNAIL})"
+    connection.execute(query, (PIXELS,))
+
+
+def _sound_rows(
+    index: Path, connection: sqlite3.Connection, columns: Iterable[Column]
+) -> list[tuple[Column, int]]:
+    found = [(column, column.sound_rows(index)) for column in columns]
+    unsummed = {column.name: (column, rows) for column, rows in found if column.checksums is None}
+    if KEYS.name not in unsummed or not unsummed[KEYS.name][1]:
+        return found
+    # Format 1 had no checksums, and filled a gap in its columns with zeros. The keys show where.
+    keys, rows = unsummed[KEYS.name]
+    expected = catalogue_keys(connection)[:rows]
+    wrong = np.flatnonzero((expected != 0) & (expected != np.fromfile(keys.path(index), KEYS.dtype, rows)))
+    gap = int(wrong[0]) if len(wrong) else keys.filled
+    return [(column, min(rows, gap) if column.name in unsummed else rows) for column, rows in found]

@@ -1,0 +1,22 @@
+"""The column that orders equal scores: the start of the content's hash, then the picture's number in it."""
+
+import sqlite3
+
+import numpy as np
+
+from sketchfind.arrays import Array
+from sketchfind.features.feature import Feature
+from sketchfind.store.database import get_setting
+
+PART_BITS = 20
+KEYS = Feature("keys", "1", "<u8", (), extract=lambda _: NotImplemented)
+
+
+def catalogue_keys(connection: sqlite3.Connection, start: int = 0) -> Array:
+    """The keys of the rows from `start` on, with 0 for a hole."""
+    keys = np.zeros(get_setting(connection, "rows") - start, KEYS.dtype)
+    query = """SELECT row, hash, row - (SELECT min(row) FROM picture AS first WHERE first.content = content.id)
+               FROM picture JOIN content ON content.id = picture.content WHERE row >= ?"""
+    for row, digest, number in connection.execute(query, (start,)):
+        keys[row - start] = (int.from_bytes(digest[:8]) >> PART_BITS << PART_BITS) + number
+    return keys

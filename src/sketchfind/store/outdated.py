@@ -1,0 +1,58 @@
+"""Lets better readers and decoders reach the files that earlier ones indexed or skipped."""
+
+import os
+import sqlite3
+from typing import NamedTuple
+
+from sketchfind.media.formats import PICTURE_SUFFIXES, VIDEO_SUFFIXES
+from sketchfind.media.versions import METADATA_VERSION, decoder_version
+from sketchfind.store.database import get_setting, put_setting
+
+METADATA, PIXELS = 1, 2
+"""What of a content is outdated. Pixels imply metadata."""
+
+_WITHIN_REACH = """content JOIN file ON file.content = content.id JOIN folder ON folder.id = file.folder
+                   WHERE outdated > 0 AND NOT offline AND problem IS NULL"""
+
+
+class Outdated(NamedTuple):
+    """A content to read again, and a file that holds it."""
+
+    digest: bytes
+    pixels: bool
+    path: str
+    size: int
+
+
+def mark_outdated(connection: sqlite3.Connection) -> None:
+    """If a reader is newer than the one that last wrote to this index, mark all that it may read differently."""
+    decoders = {suffix: decoder_version(f"a{suffix}") for suffix in sorted(PICTURE_SUFFIXES | VIDEO_SUFFIXES)}
+    current = {"metadata": METADATA_VERSION, **decoders}
+    stored = get_setting(connection, "readers", current)
+    better = [name for name, version in current.items() if version > stored.get(name, 1)]
+    if better:  # the next scan reads these
+        connection.execute("UPDATE file SET stamp = '' WHERE content IS NULL")
+    if "metadata" in better:
+        connection.execute("UPDATE file SET sidecar_stamp = 'outdated' WHERE sidecar_stamp != ''")
+        connection.execute("UPDATE content SET outdated = ? WHERE outdated = 0", (METADATA,))
+    if suffixes := tuple(name.encode() for name in better if name in decoders):
+        files = connection.execute("SELECT name, content FROM file").fetchall()
+        marks = ((PIXELS, content) for name, content in files if name.lower().endswith(suffixes))
+        connection.executemany("UPDATE content SET outdated = ? WHERE id = ?", marks)
+    put_setting(connection, "readers", current)
+
+
+def count_outdated(connection: sqlite3.Connection) -> int:
+    """Those whose files are online."""
+    return int(connection.execute(f"SELECT count(DISTINCT content.id) FROM {_WITHIN_REACH}").fetchone()[0])
+
+
+def list_outdated(connection: sqlite3.Connection) -> list[Outdated]:
+    query = f"""SELECT hash, outdated, CAST(path || name AS BLOB), CAST(stamp AS INTEGER) FROM {_WITHIN_REACH}
+                GROUP BY content.id ORDER BY content.id"""
+    found = connection.execute(query)
+    return [Outdated(digest, what == PIXELS, os.fsdecode(path), size) for digest, what, path, size in found]
+
+
+def mark_current(connection: sqlite3.Connection, digest: bytes) -> None:
+    connection.execute("UPDATE content SET outdated = 0 WHERE hash = ?", (digest,))
