@@ -1,9 +1,10 @@
-import io
 import json
 import random
 import struct
 
 import pytest
+from media import samples
+from media.samples import box
 from PIL import Image, PngImagePlugin
 
 from sketchfind.media.metadata import Metadata, Place, from_xmp, merge, read_metadata, tidy
@@ -29,16 +30,7 @@ def exif():
 
 
 def encode(kind, **options):
-    file, image = io.BytesIO(), Image.new("RGB", (16, 16))
-    if kind == "HEIF":
-        pytest.importorskip("pillow_heif").from_pillow(image).save(file, **options)
-    else:
-        image.save(file, kind, **options)
-    return file.getvalue()
-
-
-def box(kind, content):
-    return struct.pack(">I4s", len(content) + 8, kind) + content
+    return samples.encode(samples.corner(), kind, **options)
 
 
 def iptc(*fields):

@@ -1,64 +1,22 @@
 import io
 import json
-import struct
 import subprocess
 import sys
 import warnings
-import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from media.samples import RED, WHITE, corner, difference, encode, exif_with_orientation, only, png_claiming
 from PIL import Image, ImageCms, ImageOps, TiffImagePlugin
 
 from sketchfind.errors import MissingExtra, UnreadableFile
-from sketchfind.media import decoding, formats, pictures
+from sketchfind.media import decoding, formats
 from sketchfind.media.pictures import as_srgb, open_picture, read_pictures
 from sketchfind.media.signatures import identify
 from sketchfind.media.srgb import AREA_SLACK
 
-RED, WHITE = (255, 0, 0), (255, 255, 255)
 FORMATS = ["JPEG", "PNG", "TIFF", "WEBP", "AVIF", "GIF", "BMP", "JPEG2000", "HEIF", "JXL"]
-
-
-def encode(image, kind, **options):
-    file = io.BytesIO()
-    if kind == "HEIF":
-        pytest.importorskip("pillow_heif").from_pillow(image).save(file, **options)
-        return file.getvalue()
-    if kind == "JXL":
-        pytest.importorskip("pillow_jxl")
-    image.save(file, kind, **options)
-    return file.getvalue()
-
-
-def only(content, name="", **options):
-    (picture,) = read_pictures(content, name, **options)
-    return picture
-
-
-def corner(size=(96, 64)):
-    """White, with red in the top left quarter: every turn and flip changes it."""
-    image = Image.new("RGB", size, WHITE)
-    image.paste(RED, (0, 0, size[0] // 2, size[1] // 2))
-    return image
-
-
-def difference(one, other):
-    return np.abs(np.asarray(one, float) - np.asarray(other.resize(one.size), float)).mean()
-
-
-def exif_with_orientation(orientation):
-    exif = Image.Exif()
-    exif[274] = orientation
-    return exif
-
-
-def png_claiming(width, height):
-    content = bytearray(encode(corner(), "PNG"))
-    content[16:24] = struct.pack(">II", width, height)
-    content[29:33] = struct.pack(">I", zlib.crc32(content[12:29]))
-    return bytes(content)
 
 
 @pytest.mark.parametrize("area", [None, 10_000])
@@ -231,7 +189,7 @@ def test_too_many_pixels_are_refused_from_the_header(content):
 
 def test_page_and_size_limits(monkeypatch):
     content = encode(corner(), "TIFF", save_all=True, append_images=[corner(), corner()])
-    monkeypatch.setattr(pictures, "MAX_PAGES", 2)
+    monkeypatch.setattr(decoding, "MAX_PAGES", 2)
     with pytest.raises(UnreadableFile, match="2 pages"):
         next(read_pictures(content))
     monkeypatch.setattr(decoding, "MAX_FILE_BYTES", 100)
@@ -309,4 +267,6 @@ def test_images_in_memory_are_left_alone(mode):
 def test_decoder_processes_import_nothing_heavy():
     code = "import sys, sketchfind.media.pictures, sketchfind.media.metadata; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert not {"numpy", "cv2", "numba", "av", "rawpy", "pillow_heif", "pillow_jxl"} & set(loaded.split())
+    assert not {"numpy", "cv2", "numba", "av", "rawpy", "pillow_heif", "pillow_jxl", "pypdfium2"} & set(
+        loaded.split()
+    )

@@ -1,16 +1,18 @@
 """Finds the EXIF, IPTC, XMP and text blocks in each kind of file, without touching its pixels."""
 
-import io
 import struct
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from pathlib import Path
 from typing import TypeAlias
 
-from PIL import Image, PngImagePlugin
+from PIL import Image
 
 from sketchfind.media.boxes import boxes
 from sketchfind.media.decoding import decoding
 from sketchfind.media.openers import open_image
+from sketchfind.media.pdf import pdf_fields
+from sketchfind.media.png import Chunks
 from sketchfind.media.signatures import identify
 
 MAX_BLOCK_BYTES = 8 * 2**20
@@ -26,8 +28,10 @@ _XMP_UUID = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
 _CANON_UUID = bytes.fromhex("85c0b687820f11e08111f4ce462b6a48")
 
 
-def find_blocks(data: bytes, name: str) -> Blocks:
+def find_blocks(data: bytes | Path, name: str) -> Blocks:
     """May raise anything on reaching damage; the blocks before it are sound."""
+    if isinstance(data, Path):
+        return pdf_fields(data)
     finder = _FINDERS.get(identify(data, name) or "")
     return finder(data) if finder else iter(())
 
@@ -64,15 +68,11 @@ def iptc_of_photoshop(resources: bytes) -> bytes:
 
 
 def _png(data: bytes) -> Blocks:
-    """By Pillow's chunk reader, since its image gives the chunks after the pixels only by decoding those."""
-    file = io.BytesIO(data)
-    chunks = PngImagePlugin.PngStream(file)
-    position = 8
-    with suppress(Exception):  # the end of the file, or damage
-        while file.seek(position):
-            kind, start, size = chunks.read()
-            position = start + size + 4
-            if kind in _PNG_METADATA_CHUNKS:
+    """Chunk by chunk, since Pillow's image gives those after the pixels only by decoding the pixels."""
+    chunks = Chunks(data)
+    for kind, start, size in chunks:
+        if kind in _PNG_METADATA_CHUNKS:
+            with suppress(OSError, ValueError, SyntaxError):
                 chunks.call(kind, start, size)
     yield "exif", chunks.im_info.get("exif", b"").removeprefix(_EXIF_PREFIX)
     for key, text in chunks.im_text.items():
@@ -147,6 +147,7 @@ _FINDERS: dict[str, Callable[[bytes], Blocks]] = {
     "JPEG": _jpeg,
     "JPEG2000": _boxed,
     "JXL": _boxed,
+    "PDF": pdf_fields,
     "PNG": _png,
     "RAW": _raw,
     "TIFF": _tiff,

@@ -10,7 +10,7 @@ from PIL import Image, UnidentifiedImageError
 from sketchfind.errors import UnreadableFile
 
 MAX_PIXELS = 256_000_000
-MAX_PAGES = 1_000
+MAX_PAGES = 5_000
 MAX_FILE_BYTES = 2**30
 
 _TOO_MANY_PIXELS = f"more than the limit of {MAX_PIXELS // 10**6} megapixels"
@@ -19,6 +19,11 @@ _TOO_MANY_PIXELS = f"more than the limit of {MAX_PIXELS // 10**6} megapixels"
 def check_pixels(width: int, height: int) -> None:
     if width * height > MAX_PIXELS:
         raise UnreadableFile(f"{width} x {height} is {_TOO_MANY_PIXELS}")
+
+
+def check_pages(count: int) -> None:
+    if count > MAX_PAGES:
+        raise UnreadableFile(f"more than the limit of {MAX_PAGES:,} pages")
 
 
 def check_file_size(size: int) -> None:
@@ -66,6 +71,8 @@ def decoding() -> Iterator[None]:
         raise
     except Image.DecompressionBombError as error:
         raise UnreadableFile(_TOO_MANY_PIXELS) from error
+    except MemoryError as error:
+        raise UnreadableFile("there is not enough memory to decode it") from error
     except UnidentifiedImageError as error:
         raise UnreadableFile("the header is damaged or of an unsupported kind") from error
     except Exception as error:  # on damaged input, decoders raise every kind there is

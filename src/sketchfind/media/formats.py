@@ -5,7 +5,13 @@ from pathlib import PurePath
 
 from sketchfind.errors import MissingExtra
 
-_EXTRA_MODULES = {"heic": "pillow_heif", "jxl": "pillow_jxl", "raw": "rawpy", "video": "av"}
+_EXTRA_MODULES = {
+    "heic": "pillow_heif",
+    "jxl": "pillow_jxl",
+    "pdf": "pypdfium2",
+    "raw": "rawpy",
+    "video": "av",
+}
 
 
 def _suffixes(names: str) -> frozenset[str]:
@@ -16,14 +22,14 @@ RAW_SUFFIXES = _suffixes(
     "3fr arw cr2 cr3 crw dcr dng erf iiq kdc mef mos mrw nef nrw orf pef raf raw rw2 rwl sr2 srf srw"
 )
 PICTURE_SUFFIXES = RAW_SUFFIXES | _suffixes(
-    "apng avif bmp gif heic heif hif j2k jfif jp2 jpe jpeg jpf jpg jpx jxl mpo png tif tiff webp"
+    "apng avif bmp gif heic heif hif j2k jfif jp2 jpe jpeg jpf jpg jpx jxl mpo pdf png tif tiff webp"
 )
 """Every still format, RAW included, whether or not its extra is installed."""
 VIDEO_SUFFIXES = _suffixes("3g2 3gp avi flv m2ts m4v mkv mov mp4 mpeg mpg mts ogv webm wmv")
 
 
 def extra_installed(extra: str) -> bool:
-    """Whether the decoder of "heic", "jxl", "raw" or "video" can be imported, without importing it."""
+    """Whether the decoder of "heic", "jxl", "pdf", "raw" or "video" can be imported, without importing it."""
     return find_spec(_EXTRA_MODULES[extra]) is not None
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from datetime import datetime, timedelta
 from functools import reduce
+from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 from PIL.ExifTags import Base
@@ -64,8 +65,11 @@ class Metadata:
 _DEFAULTS = {field.name: field.default for field in fields(Metadata)}
 
 
-def read_metadata(data: bytes, name: str = "") -> Metadata:
-    """Read EXIF, IPTC, XMP, Windows fields and PNG text. Damaged parts are passed over."""
+def read_metadata(data: bytes | Path, name: str = "") -> Metadata:
+    """Read EXIF, IPTC, XMP, Windows fields and PNG's and PDF's text. Damaged parts are passed over.
+
+    `data` is what `content_of` gives.
+    """
     blocks: dict[str, list[bytes]] = defaultdict(list)
     with suppress(Exception):  # whatever the damage, keep the blocks found before it
         for kind, content in find_blocks(data, name):
@@ -157,8 +161,14 @@ def from_xmp(packet: bytes) -> Metadata:
 
 
 def _from_plain_text(blocks: dict[str, list[bytes]]) -> Metadata:
-    keywords, titles, dates, captions = (
+    keywords, titles, dates, captions, created = (
         [content.decode(errors="replace") for content in blocks[kind]]
-        for kind in ("keywords", "title", "creation time", "description")
+        for kind in ("keywords", "title", "creation time", "description", "created")
     )
-    return tidy(values.split_keywords(";".join(keywords)), titles, dates, captions=captions)
+    return tidy(
+        values.split_keywords(";".join(keywords)),
+        titles,
+        dates,
+        captions=captions,
+        digitised_dates=[date.removeprefix("D:") for date in created],
+    )

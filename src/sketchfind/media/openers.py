@@ -6,6 +6,7 @@ from importlib import import_module
 from PIL import Image
 
 from sketchfind.media.boxes import boxes
+from sketchfind.media.colour_boxes import stated_colour
 from sketchfind.media.decoding import check_pixels
 from sketchfind.media.formats import require_extra
 
@@ -16,6 +17,12 @@ _JXL_RATIOS = (1, 12 / 10, 4 / 3, 3 / 2, 16 / 9, 5 / 4, 2)
 
 def open_image(data: bytes, kind: str) -> Image.Image:
     """`kind` is a name from `identify`. Only JPEG XL decodes its pixels this early."""
+    image = _open(data, kind)
+    image.info.update(stated_colour(data, kind).items())
+    return image
+
+
+def _open(data: bytes, kind: str) -> Image.Image:
     if kind == "HEIF":
         require_extra("heic")
         from pillow_heif import HeifImageFile
@@ -24,14 +31,24 @@ def open_image(data: bytes, kind: str) -> Image.Image:
         return image
     if kind == "JXL":
         require_extra("jxl")
-        check_pixels(*_jxl_size(data))
+        check_pixels(*jxl_size(data))
         import_module("pillow_jxl")
     elif kind in _LATE_PLUGINS:
         import_module(f"PIL.{_LATE_PLUGINS[kind]}ImagePlugin")
     return Image.open(io.BytesIO(data), formats=[kind])
 
 
-def _jxl_size(data: bytes) -> tuple[int, int]:
+def webp_size(data: bytes) -> tuple[int, int]:
+    """Read the header, because Pillow sets memory aside for the pixels before it tells their number."""
+    if data[12:16] == b"VP8X":
+        return int.from_bytes(data[24:27], "little") + 1, int.from_bytes(data[27:30], "little") + 1
+    if data[12:16] == b"VP8L":
+        bits = int.from_bytes(data[21:25], "little")
+        return (bits & 0x3FFF) + 1, (bits >> 14 & 0x3FFF) + 1
+    return int.from_bytes(data[26:28], "little") & 0x3FFF, int.from_bytes(data[28:30], "little") & 0x3FFF
+
+
+def jxl_size(data: bytes) -> tuple[int, int]:
     """Read the codestream's size header, because the plugin tells the size only after decoding."""
     start = data[:16]
     if not data.startswith(b"\xff\x0a"):

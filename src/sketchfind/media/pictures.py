@@ -3,28 +3,40 @@
 Decoder processes start by importing this module, so it and its imports load nothing heavier than Pillow.
 """
 
+import hashlib
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from PIL import ExifTags, Image
 
 from sketchfind.errors import MissingExtra, UnreadableFile, reason_of
+from sketchfind.media import salvage
 from sketchfind.media.decoding import (
     MAX_FILE_BYTES,
     MAX_PAGES,
     check_file_size,
+    check_pages,
     check_pixels,
     decoding,
 )
 from sketchfind.media.openers import open_image
+from sketchfind.media.pdf import Pdf
 from sketchfind.media.raw import read_raw
-from sketchfind.media.signatures import identify
-from sketchfind.media.srgb import from_array, pending_orientation, request_draft, to_srgb, upright_size
+from sketchfind.media.signatures import SIGNATURE_BYTES, identify
+from sketchfind.media.srgb import (
+    from_array,
+    pending_orientation,
+    request_draft,
+    to_srgb,
+    to_srgba,
+    upright_size,
+)
 from sketchfind.media.tiff import directories
 
 if TYPE_CHECKING:
@@ -52,35 +64,39 @@ class Picture:
     """The text layer of a PDF's page."""
 
 
-def read_pictures(
-    data: bytes, name: str = "", *, area: int | None = None, first_page: int = 1
-) -> Iterator[Picture]:
-    """Decode each page of a TIFF, or the first or primary picture of any other file.
+_Pages: TypeAlias = list[Callable[[], Picture]]
 
-    The format comes from the content; `name` only helps to tell RAW from TIFF. With `area`, a larger picture
-    is reduced to about that many pixels (within a factor of `AREA_SLACK`) by the cheapest good route.
-    Raises `UnreadableFile` or its subclass `MissingExtra`, also between pages.
+
+def read_pictures(data: bytes | Path, name: str = "", *, area: int | None = None) -> Iterator[Picture]:
+    """Decode each page of a TIFF or PDF, or the first or primary picture of any other file.
+
+    `data` is what `content_of` gives. The format comes from the content; `name` only helps to tell RAW from
+    TIFF. With `area`, a larger picture is reduced to about that many pixels (within a factor of `AREA_SLACK`)
+    by the cheapest good route. Pages that cannot be read are left out, and the last picture notes that.
+    Raises `UnreadableFile` or its subclass `MissingExtra` if there is no picture.
     """
-    check_file_size(len(data))
-    kind = identify(data, name) if data else None
-    if kind is None:
-        raise UnreadableFile("not a picture in a supported format" if data else "the file is empty")
-    if kind == "RAW":
-        with decoding():
-            image, size = read_raw(data, area)
-        yield Picture(image, *size)
-        return
-    with decoding():
-        source = open_image(data, kind)
-        frames = _tiff_pages(data) if kind == "TIFF" else [source.tell()]
-    if first_page > len(frames):
-        raise UnreadableFile(f"there is no page {first_page}")
-    for page, frame in enumerate(frames[first_page - 1 :], first_page):
-        with decoding():
-            image, size = _read_frame(source, frame, area)
-        if page == len(frames):
-            source.close()  # the caller need not work beside the full-size pixels
-        yield Picture(image, *size, page=page if len(frames) > 1 else None)
+    held, failure, lost = None, None, 0
+    with _pages(data, name, area) as pages:
+        for number in range(1, len(pages) + 1):
+            try:
+                picture = _read_page(pages, number)
+            except UnreadableFile as error:
+                failure, lost = failure or error, lost + 1
+                continue
+            if held:
+                yield held
+            held = picture
+    if held is None:
+        raise failure or UnreadableFile("it has no pages")
+    yield replace(held, damage=f"{lost} of its {len(pages)} pages cannot be read") if lost else held
+
+
+def read_picture(
+    data: bytes | Path, name: str = "", *, area: int | None = None, page: int = 1, keep_alpha: bool = False
+) -> Picture:
+    """One of `read_pictures`. With `keep_alpha`, a picture with transparency comes as RGBA."""
+    with _pages(data, name, area, keep_alpha) as pages:
+        return _read_page(pages, page)
 
 
 def open_picture(
@@ -89,13 +105,40 @@ def open_picture(
     """The first picture in a file, or that page of it. Errors name the file."""
     file = Path(path)
     with naming(file):
-        return next(read_pictures(read_file(file), file.name, area=area, first_page=page or 1))
+        return read_picture(content_of(file), file.name, area=area, page=page or 1)
+
+
+def content_of(path: Path) -> bytes | Path:
+    """The file's bytes; but a PDF stays on disk, so that a long one takes no more memory than a short one."""
+    if path.is_file():  # a pipe can be read only once
+        with path.open("rb") as stream:
+            if identify(stream.read(SIGNATURE_BYTES)) == "PDF":
+                return path
+    return read_file(path)
 
 
 def read_file(path: Path) -> bytes:
     check_file_size(size := path.stat().st_size)
     with path.open("rb") as stream:
         return stream.read(-1 if size else MAX_FILE_BYTES + 1)  # a pipe or a device has no size
+
+
+def digest_of(data: bytes | Path) -> bytes:
+    """The SHA-256 of what `content_of` gave, or of any file."""
+    if isinstance(data, bytes):
+        return hashlib.sha256(data).digest()
+    with data.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").digest()
+
+
+def kind_of(data: bytes | Path, name: str) -> str:
+    """The format's name, as `identify` gives it. Refuses any other content."""
+    if isinstance(data, Path):
+        return "PDF"
+    check_file_size(len(data))
+    if kind := identify(data, name) if data else None:
+        return kind
+    raise UnreadableFile("not a picture in a supported format" if data else "the file is empty")
 
 
 @contextmanager
@@ -120,20 +163,69 @@ def as_srgb(image: "Image.Image | Array", *, area: int | None = None) -> Image.I
         return to_srgb(source, pending_orientation(source), area)
 
 
-def _read_frame(source: Image.Image, frame: int, area: int | None) -> tuple[Image.Image, tuple[int, int]]:
+@contextmanager
+def _pages(data: bytes | Path, name: str, area: int | None, keep_alpha: bool = False) -> Iterator[_Pages]:
+    """A function for each page, which decodes it."""
+    kind = kind_of(data, name)
+    if kind == "PDF" or isinstance(data, Path):
+        with closing(Pdf(data)) as pdf:
+            yield [partial(_read_pdf_page, pdf, index, area) for index in range(pdf.page_count)]
+    elif kind == "RAW":
+        yield [partial(_read_raw, data, area)]
+    elif kind == "TIFF":
+        with decoding():
+            source, frames = open_image(data, kind), _tiff_pages(data)
+        with closing(source):
+            yield [partial(_read_tiff_page, source, frame, area, keep_alpha) for frame in frames]
+    else:
+        yield [partial(_read_still, data, kind, area, keep_alpha)]
+
+
+def _read_page(pages: _Pages, number: int) -> Picture:
+    if not 1 <= number <= len(pages):
+        raise UnreadableFile(f"there is no page {number}")
+    with decoding():
+        picture = pages[number - 1]()
+    return replace(picture, page=number) if len(pages) > 1 else picture
+
+
+def _read_pdf_page(pdf: Pdf, index: int, area: int | None) -> Picture:
+    image, size, text = pdf.read_page(index, area)
+    return Picture(image, *size, text=text)
+
+
+def _read_raw(data: bytes, area: int | None) -> Picture:
+    image, size, damage = read_raw(data, area)
+    return Picture(image, *size, damage=damage)
+
+
+def _read_still(data: bytes, kind: str, area: int | None, keep_alpha: bool) -> Picture:
+    size = 0, 0
+
+    def drafted(content: bytes) -> Image.Image:
+        nonlocal size
+        image = open_image(content, kind)
+        size = image.size
+        check_pixels(*size)
+        request_draft(image, area)
+        return image
+
+    source, damage = salvage.load(data, kind, drafted)
+    orientation = pending_orientation(source)
+    image = (to_srgba if keep_alpha else to_srgb)(source, orientation, area)
+    return Picture(image, *upright_size(size, orientation), damage=damage)
+
+
+def _read_tiff_page(source: Image.Image, frame: int, area: int | None, keep_alpha: bool) -> Picture:
     if frame != source.tell():
         source.info.pop("icc_profile", None)  # Pillow would keep the previous page's
+        source._im = None  # and its pixels, which would show through where this page breaks off
         source.seek(frame)
     check_pixels(*source.size)
-    if source.format == "TIFF":
-        orientation = _take_tiff_orientation(source)
-        size = source.size
-        source.load()
-    else:
-        size = source.size
-        request_draft(source, area)
-        orientation = pending_orientation(source)
-    return to_srgb(source, orientation, area), upright_size(size, orientation)
+    orientation = _take_tiff_orientation(source)
+    _, damage = salvage.load(b"", "TIFF", lambda _: source)
+    image = (to_srgba if keep_alpha else to_srgb)(source, orientation, area)
+    return Picture(image, *upright_size(source.size, orientation), damage=damage)
 
 
 def _take_tiff_orientation(source: Image.Image) -> int:
@@ -146,13 +238,13 @@ def _take_tiff_orientation(source: Image.Image) -> int:
 
 def _tiff_pages(data: bytes) -> list[int]:
     """The numbers of the directories that are pages, not their thumbnails or masks."""
-    numbers = (
+    pages = [
         number
-        for number, directory in enumerate(directories(data))
+        for number, directory in enumerate(
+            islice(directories(data), 3 * MAX_PAGES + 1)
+        )  # each page may have both
         if ExifTags.Base.ImageWidth in directory
         and not any(kind & _REDUCED_OR_MASK for kind in directory.integers(ExifTags.Base.NewSubfileType))
-    )
-    pages = list(islice(numbers, MAX_PAGES + 1))
-    if len(pages) > MAX_PAGES:
-        raise UnreadableFile(f"more than the limit of {MAX_PAGES:,} pages")
+    ]
+    check_pages(len(pages))
     return pages or [0]

@@ -6,7 +6,9 @@ from pathlib import PurePath
 from sketchfind.media.formats import RAW_SUFFIXES
 from sketchfind.media.tiff import Directory
 
-# The first match wins. The names are Pillow's, except for RAW.
+SIGNATURE_BYTES = 1024
+
+# The first match wins. The names are Pillow's, except for RAW and PDF.
 _SIGNATURES = {
     "JPEG": rb"\xff\xd8\xff",
     "PNG": rb"\x89PNG\r\n\x1a\n",
@@ -19,6 +21,7 @@ _SIGNATURES = {
     "HEIF": rb"....ftyp(?:he[iv][cxms]|m[is]f1)",
     "JXL": rb"\xff\x0a|\0\0\0\x0cJXL ",
     "JPEG2000": rb"\xff\x4f\xff\x51|\0\0\0\x0cjP  ",
+    "PDF": rb".{0,1019}?%PDF-",  # readers allow anything before it, within the first kilobyte
 }
 _SIGNATURE = re.compile(
     b"|".join(b"(?P<%b>%b)" % (name.encode(), pattern) for name, pattern in _SIGNATURES.items()), re.DOTALL

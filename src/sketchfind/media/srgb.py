@@ -3,13 +3,15 @@
 import io
 import itertools
 import math
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PIL import ExifTags, Image, ImageChops, ImageCms
 
 from sketchfind.errors import UnreadableFile
+from sketchfind.media.cicp import code_points_of_profile, table_to_srgb
 
 if TYPE_CHECKING:
     from sketchfind.arrays import Array
@@ -71,14 +73,21 @@ def to_srgb(image: Image.Image, orientation: int = 1, area: int | None = None) -
         import numpy as np
 
         result = Image.fromarray(_to_bytes(np.asarray(result), may_end_at_one=image.mode == "F"))
-    profile = image.info.get("icc_profile")
-    if isinstance(profile, bytes) and (transform := _transform_to_srgb(profile, result.mode)):
-        result = transform.apply(result)
-    if orientation in _TURNS:
-        result = result.transpose(_TURNS[orientation])
+    result = _converted(result, image.info)
+    result = _turned(result, orientation)
     if result.mode != "RGB" or result is image:
         result = result.convert("RGB")
     result.info = {}
+    return result
+
+
+def to_srgba(image: Image.Image, orientation: int, area: int | None) -> Image.Image:
+    """As `to_srgb`, but RGBA if the image has transparency."""
+    if not image.has_transparency_data:
+        return to_srgb(image, orientation, area)
+    layer = image.convert("RGBA").resize(size_within(image.size, area), Image.Resampling.HAMMING)
+    result = to_srgb(layer.convert("RGB"), orientation)
+    result.putalpha(_turned(layer.getchannel("A"), orientation))
     return result
 
 
@@ -95,6 +104,21 @@ def from_array(array: "Array") -> Image.Image:
     if array.dtype != "uint8":
         array = _to_bytes(array, may_end_at_one=array.dtype.kind != "u")
     return Image.fromarray(array)
+
+
+def _turned(image: Image.Image, orientation: int) -> Image.Image:
+    return image.transpose(_TURNS[orientation]) if orientation in _TURNS else image
+
+
+def _converted(image: Image.Image, info: Mapping[Any, Any]) -> Image.Image:
+    """To sRGB, by the profile if there is one. Only code points can describe HDR, so there they win."""
+    profile, points = info.get("icc_profile"), info.get("code_points")
+    if isinstance(profile, bytes):
+        points = points or code_points_of_profile(profile)
+        if not (points and points.is_hdr):
+            transform = _transform_to_srgb(profile, image.mode)
+            return transform.apply(image) if transform else image
+    return image.convert("RGB").filter(table_to_srgb(points)) if points and not points.is_srgb else image
 
 
 def _to_bytes(values: "Array", *, may_end_at_one: bool) -> "Array":

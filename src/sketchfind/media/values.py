@@ -14,7 +14,7 @@ MAX_CAPTION_LETTERS = 4000  # twice what IPTC allows
 
 Value = TypeVar("Value")
 
-_DATE = re.compile(r"(\d{4})(?:[-:/]?(\d\d)(?:[-:/]?(\d\d)(?:[T ](\d\d):?(\d\d)(?::?(\d\d))?)?)?)?(?!\d)")
+_DATE = re.compile(r"(\d{4})(?:[-:/]?(\d\d)(?:[-:/]?(\d\d)(?:[T ]?(\d\d):?(\d\d)(?::?(\d\d))?)?)?)?(?!\d)")
 _CONTROLS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff]+")
 # What cameras write into every picture's description. The last are the shooting modes of Huawei's phones.
 _STOCK_CAPTION = re.compile(

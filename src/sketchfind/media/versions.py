@@ -9,7 +9,7 @@ METADATA_VERSION = 2
 
 # 2: HDR, colour boxes and mirrored clips.
 _DECODER_VERSIONS = dict.fromkeys(
-    VIDEO_SUFFIXES | {".apng", ".avif", ".heic", ".heif", ".hif", ".jxl", ".png"}, 2
+    VIDEO_SUFFIXES | {".apng", ".avif", ".heic", ".heif", ".hif", ".jp2", ".jpf", ".jpx", ".jxl", ".png"}, 2
 )
 
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+import struct
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sketchfind.errors import MissingExtra, UnreadableFile
+from sketchfind.media.cicp import CodePoints
 from sketchfind.media.decoding import decoding
 from sketchfind.media.formats import require_extra
 from sketchfind.media.metadata import Metadata, tidy
@@ -28,6 +30,7 @@ _OPEN_OPTIONS = {"format_whitelist": "mov,matroska,avi,mpeg,mpegts,asf,flv,ogg",
 _GLIMPSE_GAP = 0.07  # least seconds between the frames that are compared
 _GLIMPSE_SIZE = (24, 16)
 _ORIENTATION_OF_QUARTER_TURNS = (1, 8, 3, 6)  # anticlockwise
+_MIRRORED_ORIENTATIONS = (4, 5, 2, 7)  # the same turns, after top and bottom have changed places
 _MAX_PIXEL_ASPECT = 4
 _TIME_TOLERANCE = 0.001  # callers round times to milliseconds
 _SEEK_MARGINS = (0, 2, 20)  # seconds
@@ -186,6 +189,19 @@ def _picture(stream: "VideoStream", frame: "VideoFrame", time: float, area: int 
     if not 1 / _MAX_PIXEL_ASPECT <= aspect <= _MAX_PIXEL_ASPECT:
         aspect = 1
     size = max(1, round(frame.width * aspect)), frame.height
-    image = frame.reformat(*size_within(size, area), "rgb24", interpolation="BICUBIC").to_image()  # type: ignore[no-untyped-call]
-    orientation = _ORIENTATION_OF_QUARTER_TURNS[round(frame.rotation / 90) % 4]
+    scaled = frame.reformat(*size_within(size, area), "rgb24", interpolation="BICUBIC")
+    image = scaled.to_image()  # type: ignore[no-untyped-call]
+    image.info["code_points"] = CodePoints(frame.color_primaries, frame.color_trc)
+    orientation = _orientation(scaled)
     return Picture(to_srgb(image, orientation), *upright_size(size, orientation), time=time)
+
+
+def _orientation(frame: "VideoFrame") -> int:
+    """As EXIF numbers it. The display matrix may mirror as well as turn, as for a phone's front camera."""
+    mirrored = False
+    with suppress(KeyError, ValueError):  # no matrix, or side data of a kind that PyAV does not know
+        a, b, _, c, d = struct.unpack_from("=5i", bytes(frame.side_data["DISPLAYMATRIX"]))
+        mirrored = a * d < b * c
+    return (_MIRRORED_ORIENTATIONS if mirrored else _ORIENTATION_OF_QUARTER_TURNS)[
+        round(frame.rotation / 90) % 4
+    ]
