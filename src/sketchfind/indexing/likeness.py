@@ -6,10 +6,12 @@ import numpy as np
 from sketchfind.arrays import Array
 
 _SIDE = 64
+_USUAL_PIXELS = 64 * 48
 _QUALITY = 85
 _BLUR = 0.8  # pixels; forgives a slight straightening, and crops that fall between the steps
 _SHADING = 3.0  # pixels; what is broader is dropped, since sky over ground is common to unrelated photos
-_CROPS = np.geomspace(1, 0.5, 19)  # steps of 4% move an edge by about a pixel
+_CROPS = np.geomspace(1, 0.45, 21)  # steps of 4% move an edge by about a pixel
+_MIRRORS = (1, 1), (1, -1), (-1, 1), (-1, -1)
 _FLAT = 0.3  # grey levels of detail, below which there is only the JPEG's rounding
 _FINGERPRINT_SIDE = 16
 
@@ -50,9 +52,6 @@ def fingerprint(likeness: bytes) -> Array:
     return np.packbits(small > _FLAT).view(np.uint64)
 
 
-_MIRRORS = (1, 1), (1, -1), (-1, 1), (-1, -1)
-
-
 def _grey(jpeg: bytes) -> Array:
     return np.asarray(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_GRAYSCALE))
 
@@ -68,7 +67,8 @@ def _detail(grey: Array) -> Array:
 
 
 def _correlation(whole: Array, part: Array) -> float:
-    """At the best place for `part`."""
+    """At the best place for `part`. A small part fits somewhere by chance, so its shortfall from 1 counts more."""
     if min(whole.std(), part.std()) < _FLAT:
         return 0.0
-    return float(cv2.matchTemplate(whole, np.ascontiguousarray(part), cv2.TM_CCOEFF_NORMED).max())
+    best = cv2.matchTemplate(whole, np.ascontiguousarray(part), cv2.TM_CCOEFF_NORMED).max()
+    return float(1 - (1 - best) * np.sqrt(_USUAL_PIXELS / part.size))
