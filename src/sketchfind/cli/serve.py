@@ -138,12 +138,17 @@ def serve(
 
 def _hand_over(running: "Running", folders: list[Path], exclude: list[str], *, browse: bool) -> None:
     """A second start gives its folders to the server that is running, and opens that one's page."""
+    from sketchfind.files.paths import absolute
     from sketchfind.serving.access import Access
+    from sketchfind.web.locations import key_of
 
     if folders or exclude:
-        running.post(
-            "library/folders", {"paths": [folder.as_uri() for folder in folders], "exclude": exclude}
-        )
+        # The server has another working folder, so a path that the shell completed is spelt out.
+        globs = [
+            str(absolute(each)) if len(Path(each).parts) > 1 and Path(each).exists() else each
+            for each in exclude
+        ]
+        running.post("library/folders", {"paths": list(map(key_of, folders)), "exclude": globs})
     ticket = running.post("tickets")["ticket"]  # which also waits until the server is ready
     tell("sketchfind is running already:")
     print(Access(secret=running.secret).local_url(running.port), flush=True)

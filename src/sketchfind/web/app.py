@@ -17,6 +17,7 @@ from sketchfind.serving.base import add_page, guarded_app
 from sketchfind.web import schema
 from sketchfind.web.background import Indexer
 from sketchfind.web.inbox import Inbox
+from sketchfind.web.library_routes import library_routes
 from sketchfind.web.owner_routes import desktop_routes
 from sketchfind.web.picture_routes import picture_routes
 from sketchfind.web.policy import Policy, Publication
@@ -71,6 +72,7 @@ def create_app(
         _paper_routes(inbox),
         shortlist_routes(library, policy),
         archive_routes(library, policy),
+        library_routes(library, policy, indexer),
         desktop_routes(library, policy, access, quit),
     ):
         app.include_router(

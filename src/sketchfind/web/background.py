@@ -109,17 +109,22 @@ class Indexer:
         self.progress, self.failure = None, cause
 
     def _note(self, progress: Progress) -> None:
-        if not (self._settled and progress.stage == "scanning"):  # a routine look is no news
-            self.progress = progress
+        is_routine = self._settled and progress.stage == "scanning" and not progress.total
+        self.progress = None if is_routine else progress
         # With the first pictures, and again with the first analysed ones, a search has more to load.
-        if progress.stage in ("reading", "learning") and progress.done and progress.stage not in self._warmed:
-            self._warmed.add(progress.stage)
-            self._library.warm_up()
+        if progress.stage in ("reading", "analysing") and progress.stage not in self._warmed:
+            info = self._library.info()
+            if info.pictures if progress.stage == "reading" else info.learned:
+                self._warmed.add(progress.stage)
+                self._library.warm_up()
 
     def _finished(self, report: Report) -> None:
-        self.progress, self.report, self.failure = None, report, None
-        self._settled = True
+        self.report, self.failure, self._settled = report, None, True
         self._tell(report)
+        progress = self.progress
+        if progress and progress.done < (progress.total or 0) and not report.model_problem:
+            return  # the pass gave way to new files, and the job goes on
+        self.progress = None
         if "all" not in self._warmed and len(self._library):
             self._warmed.add("all")
             self._library.warm_up(all_methods=True)

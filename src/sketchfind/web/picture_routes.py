@@ -19,7 +19,8 @@ from sketchfind.web import schema
 from sketchfind.web.policy import Policy
 
 _LARGE_AREA = 3_000_000
-_FOREVER = {"Cache-Control": "private, max-age=31536000, immutable"}  # an id is made from the content
+# An id is made from the content, so its thumbnail changes only when a later release reads the file better.
+_FOR_A_DAY = {"Cache-Control": "private, max-age=86400, immutable"}
 _JPEG: dict[str, Any] = {"response_class": Response, "responses": {200: {"content": {"image/jpeg": {}}}}}
 _ANY_FILE: dict[str, Any] = {"response_class": FileResponse, "responses": {200: {"content": {"*/*": {}}}}}
 
@@ -54,7 +55,7 @@ def picture_routes(library: Searching, policy: Policy) -> APIRouter:
     async def thumbnail(id: str) -> Response:
         """About 400 pixels a side."""
         # On the event loop itself: the look-up is quicker than handing it to a thread.
-        return Response(library.thumbnail(id), media_type="image/jpeg", headers=_FOREVER)
+        return Response(library.thumbnail(id), media_type="image/jpeg", headers=_FOR_A_DAY)
 
     @router.get("/large", **_JPEG)
     async def large(id: str, request: Request) -> Response:

@@ -95,4 +95,10 @@ def status_routes(
 
 def _troubles(indexer: Indexer) -> list[Trouble]:
     troubles = [Trouble(kind="indexing", detail=indexer.failure)] if indexer.failure else []
-    return troubles + [Trouble(kind="warning", detail=warning) for warning in indexer.report.warnings]
+    model_problem = indexer.report.model_problem
+    for warning in indexer.report.warnings:
+        if model_problem and model_problem in warning:
+            troubles.append(Trouble(kind="model", detail=model_problem))
+        else:
+            troubles.append(Trouble(kind="warning", detail=warning))
+    return troubles
