@@ -4,7 +4,7 @@ from onnx import TensorProto
 
 from sketchfind.model.graph import Graph
 from sketchfind.model.merging import Merger
-from sketchfind.model.network import _runtime
+from sketchfind.model.runtime import Session
 
 
 def merged_twice(tokens, first, second):
@@ -23,7 +23,7 @@ def merged_twice(tokens, first, second):
         "first": np.array([first]),
         "second": np.array([second]),
     }
-    return [each[0] for each in _runtime().InferenceSession(model).run(None, inputs)]
+    return [each[0] for each in Session(model).run(**inputs)]
 
 
 @pytest.mark.parametrize("seed", range(5))

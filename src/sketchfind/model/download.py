@@ -1,67 +1,103 @@
-"""Finds the published weights: in a folder that the user names, or on the model hub."""
+"""Gets spans of the published model from the model hub, or from the cache of the hub's client."""
 
-import hashlib
-import logging
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Generator
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any
 
 from sketchfind.errors import ModelUnavailable
-from sketchfind.model.shapes import REPOSITORY, WEIGHTS_SHA256
+from sketchfind.model import published
+from sketchfind.model.published import REVISION, Copy, Span
+from sketchfind.model.shapes import REPOSITORY
 
-WEIGHTS, TOKENIZER = "model.safetensors", "tokenizer.model"
-SIZES = {TOKENIZER: 4_241_003, WEIGHTS: 1_500_800_904}
-_REVISION = "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
-_log = logging.getLogger(__name__)
+_TIMEOUT_SECONDS = 20  # of silence; a mirror may first have to ask the hub
+_FRUITLESS_TRIES, _PAUSE_SECONDS = 4, 1.0  # rides out a change of Wi-Fi
 
 Step = Callable[[int, int], object]
 """Called with the bytes downloaded and the bytes in all."""
 
 
-def check_folder(folder: Path) -> None:
-    """A quick look at a folder that is said to hold the model."""
-    for name, size in SIZES.items():
-        if not (folder / name).is_file() or (folder / name).stat().st_size != size:
-            raise ModelUnavailable(f"{folder} does not hold the {name} of {REPOSITORY}")
+def in_hub_cache(span: Span) -> Copy | None:
+    """Where another program, or an earlier sketchfind, has left the whole file."""
+    from huggingface_hub import try_to_load_from_cache
+
+    path = try_to_load_from_cache(REPOSITORY, span.file, revision=REVISION)
+    with suppress(OSError):
+        if isinstance(path, str) and (copy := Copy(span, Path(path), span.start)).verified() == span.size:
+            return copy
+    return None
 
 
-def published_folder(named: Path | None, step: Step) -> Path:
-    """A folder with the model's files, their content checked."""
-    folder = named or _download(step)
-    check_folder(folder)
-    with (folder / WEIGHTS).open("rb") as stream:
-        if hashlib.file_digest(stream, "sha256").hexdigest() != WEIGHTS_SHA256:
-            raise ModelUnavailable(f"{folder / WEIGHTS} is damaged, or is not the published {REPOSITORY}")
-    return folder
-
-
-def _download(step: Step) -> Path:
-    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
-    from tqdm import tqdm
-
-    finished = 0
-
-    class Relay(tqdm):  # type: ignore[type-arg]
-        def __init__(self, *, initial: int = 0, **_: Any) -> None:
-            super().__init__(disable=True)
-            self.received = initial
-            if name == WEIGHTS:
-                _log.warning(
-                    "Downloading the model %s, once: %.1f GB.", REPOSITORY, sum(SIZES.values()) / 1e9
-                )
-
-        def update(self, n: float | None = 1) -> None:
-            self.received += int(n or 0)
-            step(finished + self.received, sum(SIZES.values()))
-
-    for name, size in SIZES.items():
+def download(span: Span, path: Path, advance: Callable[[int], object]) -> Copy:
+    """Fill `path` with the span, going on from what it holds. `advance` hears how many bytes that is."""
+    copy = Copy(span, path)
+    path.touch()
+    verified = _cut_at_damage(copy, 0)
+    furthest, fruitless, has_answered = path.stat().st_size, 0, False
+    while verified < span.size:
+        reason = "what arrived is not the published file"
         try:
-            if not try_to_load_from_cache(REPOSITORY, name, revision=_REVISION):
-                # With no network this fails at once, where the download would retry for half a minute.
-                get_hf_file_metadata(hf_hub_url(REPOSITORY, name, revision=_REVISION), timeout=10)
-            path = hf_hub_download(REPOSITORY, name, revision=_REVISION, tqdm_class=Relay)
-        except Exception as error:  # the hub's client passes on those of three HTTP stacks
-            reason = str(error).partition("\n")[0].partition(". ")[0] or type(error).__name__
-            raise ModelUnavailable(f"the model could not be downloaded ({reason})") from error
-        finished += size
-    return Path(path).parent
+            with closing(_stream(span, path.stat().st_size)) as blocks, path.open("ab") as file:
+                for block in blocks:
+                    has_answered = True
+                    file.write(block)
+                    advance(file.tell())
+                    if file.tell() >= min(verified + published.CHUNK, span.size):
+                        file.flush()
+                        verified = _cut_at_damage(copy, verified)
+                        if path.stat().st_size < file.tell():
+                            break
+        except _Interrupted as error:
+            reason = str(error)
+        if verified == span.size:
+            break
+        fruitless = 0 if path.stat().st_size > furthest else fruitless + 1
+        furthest = max(furthest, path.stat().st_size)
+        if fruitless == (_FRUITLESS_TRIES if has_answered else 1):  # without a network, give up at once
+            raise ModelUnavailable(f"the model could not be downloaded ({reason})")
+        time.sleep(fruitless * _PAUSE_SECONDS)
+    return copy
+
+
+def _cut_at_damage(copy: Copy, trusted: int) -> int:
+    """Drop the first whole chunk that is wrong, and all after it. Returns the verified bytes."""
+    verified = copy.verified(trusted)
+    if copy.path.stat().st_size >= min(verified + published.CHUNK, copy.span.size):
+        with copy.path.open("r+b") as file:
+            file.truncate(verified)
+    return verified
+
+
+class _Interrupted(Exception):
+    """The transfer failed. The message names no address, since a visitor may see it."""
+
+
+def _stream(span: Span, skip: int) -> Generator[bytes, None, None]:
+    """The span's bytes after the first `skip`.
+
+    Through the client's bare session, which follows HF_ENDPOINT, proxies and HF_HUB_OFFLINE. Its download
+    functions would add the user's token and details of the system, and can only fetch whole files.
+    """
+    from huggingface_hub import get_session, hf_hub_url
+
+    first = span.start + skip
+    url = hf_hub_url(REPOSITORY, span.file, revision=REVISION)
+    headers = {
+        "Range": f"bytes={first}-{span.stop - 1}",
+        "Accept-Encoding": "identity",
+        "User-Agent": "sketchfind",
+    }
+    try:
+        with get_session().stream("GET", url, headers=headers, timeout=_TIMEOUT_SECONDS) as response:
+            if response.status_code not in (200, 206):
+                raise _Interrupted(f"the hub answered {response.status_code}")
+            at = first if response.status_code == 206 else 0  # a mirror may ignore the range
+            for block in response.iter_bytes():
+                yield block[max(0, first - at) : span.stop - at]
+                at += len(block)
+                if at >= span.stop:
+                    return
+    except _Interrupted:
+        raise
+    except Exception as error:  # the client's HTTP library differs between its versions
+        raise _Interrupted(f"no connection to the hub: {type(error).__name__}") from error

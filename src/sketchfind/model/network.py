@@ -1,29 +1,25 @@
 """The running model. Nothing is loaded until it is first needed."""
 
-import os
 import threading
-from collections.abc import Callable
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 import cv2
 import numpy as np
 
 from sketchfind.arrays import Array
-from sketchfind.errors import ModelUnavailable
-from sketchfind.files.paths import cache_folder, named_model
+from sketchfind.files.paths import named_model
 from sketchfind.kernels.cores import CORES
-from sketchfind.model import download
-from sketchfind.model.shapes import GRID, PATCH, TEXT_TOKENS, TOKENS_KEPT, WEIGHTS_SHA256, WIDTH
+from sketchfind.model import published, runtime
+from sketchfind.model.download import Step
+from sketchfind.model.fetching import Fetch
+from sketchfind.model.shapes import GRID, PATCH, TEXT_TOKENS, TOKENS_KEPT, WIDTH
+from sketchfind.model.towers import Tower
 
-_CONVERSION = 2
-_GPUS = (
-    "CUDAExecutionProvider",
-    "MIGraphXExecutionProvider",
-    "ROCMExecutionProvider",
-    "DmlExecutionProvider",
-)
+Loaded = TypeVar("Loaded")
 
 
 class Encoding(NamedTuple):
@@ -42,20 +38,20 @@ class Network:
 
     def __init__(
         self,
-        published: Path | None = None,
+        source: Path | None = None,
         *,
         int8: bool | None = None,
         merging: bool = True,
         fetch_on_use: bool = False,
     ) -> None:
-        """`published` names a folder with the model's files. `int8` defaults to true unless there is a GPU.
+        """`source` names a folder with the model's files. `int8` defaults to true unless there is a GPU.
 
         Without `merging` the model is as published, for comparisons. An index needs it.
         """
-        self._published = published
+        self._source = source
         self._int8 = int8
         self._merging = merging
-        self._fetch_on_use = fetch_on_use or bool(published)  # else a search could start a download
+        self._fetch_on_use = fetch_on_use or bool(source)  # else a search could start a download
         self._loaded: dict[object, Any] = {}
         self._loading = threading.RLock()
         self._recent = lru_cache(16)(self._encode_bytes)
@@ -66,23 +62,29 @@ class Network:
         """Sent to another process, it becomes that process's own one model."""
         return _network_of_this_process, ()
 
-    def fetch(self, step: download.Step = lambda *_: None) -> None:
-        """Download and convert the model, unless that has been done."""
-        if self._published:
-            download.check_folder(self._published)
-        if not self.is_fetched():
-            from sketchfind.model.conversion import convert
+    def fetch(self, step: Step = lambda *_: None) -> None:
+        """Download and convert whatever of the model is missing or damaged. `step` may raise, to stop."""
+        with self.fetching(step):
+            pass
 
-            try:
-                published = download.published_folder(self._published, step)
-                convert(published, self._folder(), int8=self._is_int8(), merging=self._merging)
-            except OSError as error:
-                raise ModelUnavailable(
-                    f"the model could not be set up in {cache_folder()}: {error}"
-                ) from error
+    @contextmanager
+    def fetching(self, step: Step = lambda *_: None) -> Iterator[None]:
+        """Like `fetch`, but the block starts as soon as pictures can be encoded. Words arrive meanwhile."""
+        if self._source:
+            published.check_folder(self._source)
+        with closing(Fetch(self._vision)) as vision:
+            vision.wait(step)
+        with closing(Fetch(self._text)) as text:
+            yield
+            text.wait(step)
 
     def is_fetched(self) -> bool:
-        return self._folder().is_dir()
+        """Whether both pictures and words can be encoded without a download."""
+        return all(each.is_ready() or each.released_folder.is_dir() for each in (self._vision, self._text))
+
+    def damage(self) -> list[str]:
+        """A sentence for each file of the model that is missing or damaged. `fetch` replaces them."""
+        return self._vision.damage() + self._text.damage()
 
     def encode_image(self, pixels: Array, *, all_cores: bool = False) -> Encoding:
         """Run on square RGB bytes with a side of 224, 192 or 160. A query uses `all_cores`."""
@@ -93,7 +95,7 @@ class Network:
             "positions": self._positions(grid),
             "kept": np.array(TOKENS_KEPT[grid], np.int64),
         }
-        tokens, (embedding,) = self._session("vision", CORES if all_cores else 1).run(None, inputs)
+        tokens, (embedding,) = self._session(self._vision, CORES if all_cores else 1).run(**inputs)
         return Encoding(tokens.reshape(-1, grid, grid, WIDTH), embedding / np.linalg.norm(embedding))
 
     def encode_query_image(self, pixels: Array) -> Encoding:
@@ -109,89 +111,75 @@ class Network:
         return self.encode_image(np.frombuffer(pixels, np.uint8).reshape(side, side, 3), all_cores=True)
 
     def _encode_text(self, text: str) -> Array:
-        session = self._session("text", CORES)
-        vocabulary = self._once(
-            "vocabulary", lambda: np.load(self._folder() / "vocabulary.npy", mmap_mode="r")
-        )
+        tokenizer = self._once(self._text, "tokenizer", _tokenizer)
+        vocabulary = self._once(self._text, "vocabulary", _vocabulary)
         # The model was trained on lower case, and reads its result from the last of the padded places.
-        tokenizer = self._once("tokenizer", self._tokenizer)
         tokens = [*tokenizer.encode(text.lower())[: TEXT_TOKENS - 1], tokenizer.eos_id()]
         tokens += [tokenizer.pad_id()] * (TEXT_TOKENS - len(tokens))
-        ((embedding,),) = session.run(None, {"embedded": vocabulary[tokens].astype(np.float32)[None]})
+        embedded = vocabulary[tokens].astype(np.float32)[None]
+        ((embedding,),) = self._session(self._text, CORES).run(embedded=embedded)
         return np.asarray(embedding / np.linalg.norm(embedding))
 
-    def _tokenizer(self) -> Any:
-        from sentencepiece import SentencePieceProcessor
-
-        return SentencePieceProcessor(model_proto=(self._folder() / download.TOKENIZER).read_bytes())
-
     def _positions(self, grid: int) -> Array:
-        def resized() -> Array:
-            self._require()
-            trained = np.load(self._folder() / "positions.npy").reshape(GRID, GRID, WIDTH)
+        def resized(folder: Path) -> Array:
+            trained = np.load(folder / "positions.npy").reshape(GRID, GRID, WIDTH)
             blend = cv2.resize(np.eye(GRID, dtype=np.float32), (GRID, grid), interpolation=cv2.INTER_CUBIC)
             blended: Array = np.einsum("xj,yjc->yxc", blend, np.einsum("yi,ijc->yjc", blend, trained))
             return blended.reshape(1, -1, WIDTH)
 
-        return np.asarray(self._once(("positions", grid), resized))
+        return self._once(self._vision, ("positions", grid), resized)
 
-    def _session(self, tower: str, threads: int) -> Any:
-        def start() -> Any:
-            self._require()
-            runtime = _runtime()
-            options = runtime.SessionOptions()
-            options.intra_op_num_threads = threads
-            options.log_severity_level = 3
-            # The scan that follows needs the cores.
-            options.add_session_config_entry("session.force_spinning_stop", "1")
-            options.add_session_config_entry("session.x64quantprecision", str(int(self._int8_saturates())))
-            providers = [*([] if self._is_int8() else _gpus()), "CPUExecutionProvider"]
-            return runtime.InferenceSession(self._folder() / f"{tower}.onnx", options, providers)
+    def _session(self, tower: Tower, threads: int) -> runtime.Session:
+        def start(folder: Path) -> runtime.Session:
+            return runtime.Session(
+                folder / f"{tower.name}.onnx",
+                threads=threads,
+                gpu=not tower.int8,
+                exact_int8=runtime.int8_saturates(folder / "probe.onnx"),
+            )
 
-        return self._once((tower, threads), start)
+        return self._once(tower, (tower.name, threads), start)
 
-    def _int8_saturates(self) -> bool:
-        """x86 without VNNI clips sums of large int8 products. The runtime's cure halves the speed elsewhere."""
-        probe = _runtime().InferenceSession(self._folder() / "probe.onnx", providers=["CPUExecutionProvider"])
-        (sums,) = probe.run(None, {"ones": np.ones((16, WIDTH), np.float32)})
-        return bool(sums.min() < 0.99 * WIDTH)
+    @cached_property
+    def _vision(self) -> Tower:
+        int8 = not runtime.gpus() if self._int8 is None else self._int8
+        return Tower("vision", int8, self._merging, self._source)
 
-    def _require(self) -> None:
-        if not self.is_fetched():
-            if not self._fetch_on_use:
-                raise ModelUnavailable("the model is not set up: run `sketchfind index` with a network")
-            self.fetch()
+    @cached_property
+    def _text(self) -> Tower:
+        return Tower("text", self._vision.int8, self._merging, self._source)
 
-    def _is_int8(self) -> bool:
-        if self._int8 is None:
-            self._int8 = not _gpus()
-        return self._int8
-
-    def _folder(self) -> Path:
-        form = ("int8" if self._is_int8() else "float32") + ("" if self._merging else "-unmerged")
-        return cache_folder() / f"model-{WEIGHTS_SHA256[:12]}-{_CONVERSION}-{form}"
-
-    def _once(self, key: object, load: Callable[[], Any]) -> Any:
+    def _once(self, tower: Tower, key: object, load: Callable[[Path], Loaded]) -> Loaded:
+        """What `load` makes of the tower's folder, kept under `key`."""
         if key not in self._loaded:
             with self._loading:
                 if key not in self._loaded:
-                    self._loaded[key] = load()
-        return self._loaded[key]
+                    self._loaded[key] = self._load(tower, load)
+        return cast(Loaded, self._loaded[key])
+
+    def _load(self, tower: Tower, load: Callable[[Path], Loaded]) -> Loaded:
+        if not tower.is_ready():
+            if not (self._fetch_on_use or tower.released_folder.is_dir()):
+                raise tower.unavailable()
+            tower.make(may_download=self._fetch_on_use)
+        try:
+            return load(tower.folder)
+        except Exception as error:  # each reader of a damaged file has its own kinds
+            if tower.damage():
+                raise tower.unavailable() from error
+            raise
+
+
+def _tokenizer(folder: Path) -> Any:
+    from sentencepiece import SentencePieceProcessor
+
+    return SentencePieceProcessor(model_proto=(folder / published.TOKENIZER_FILE).read_bytes())
+
+
+def _vocabulary(folder: Path) -> Array:
+    return cast(Array, np.load(folder / "vocabulary.npy", mmap_mode="r"))
 
 
 @cache
 def _network_of_this_process() -> Network:
     return Network(named_model(), fetch_on_use=True)
-
-
-def _runtime() -> Any:
-    # Its official builds report to Microsoft unless told before import.
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()
-    return onnxruntime
-
-
-def _gpus() -> list[str]:
-    return [provider for provider in _runtime().get_available_providers() if provider in _GPUS]
