@@ -191,6 +191,7 @@ def test_online_only_files_are_not_opened_and_indexed_ones_stay(library, photos,
         monkeypatch.setattr(module, "is_online_only", lambda status: status.st_size == len(b"evicted"))
     report = scan(library)
     assert (report.skipped, report.updated, listed(library)) == ([], 0, [0, 1, 2, 3])
+    assert report.left_out == {"online-only files": 3}
     assert seeds_of(library.search(filter="sea")) == [0]
 
 
@@ -212,3 +213,20 @@ def test_a_folder_past_the_path_limit_is_not_called_offline(library, photos, mon
     report = scan(library, photos)
     assert (report.offline, listed(library)) == ([], [0, 1, 2, 3])
     assert "too long" in report.warnings[0]
+    assert report.left_out == {"folders past the system's path limit": 1}
+
+
+def test_what_is_left_out_is_counted_by_kind(library, photos):
+    for folder in "site/node_modules/a", "Catalog Previews.lrdata/0", "Catalog Smart Previews.lrdata":
+        scenes.write_photos(photos / folder, [9])
+    scenes.photo(8).resize((48, 48)).save(photos / "icon.png")
+    for name in "a.doc", "2020/b.DOC", "c.svg", "000.xmp", "README", "log.20200101", "Thumbs.db", ".DS_Store":
+        (photos / name).touch()
+    expected = {".doc files": 2, "Lightroom preview folders": 2, "other files": 2, ".svg files": 1}
+    expected |= {"node_modules folders": 1, "icon-sized pictures": 1}
+    for _ in range(2):
+        report = scan(library, photos)
+        assert (report.left_out, report.skipped, library.info().left_out) == (expected, [], expected)
+    assert listed(library) == [0, 1, 2, 3]
+    shown = CliRunner().invoke(app, ["info", "--index", str(library.path)]).output
+    assert all(part in shown for part in ("2 .doc files", "1 node_modules folder,", "1 icon-sized picture"))

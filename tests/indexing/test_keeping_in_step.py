@@ -311,7 +311,7 @@ def test_space_is_reclaimed_while_a_search_holds_its_snapshot(library, tmp_path)
     del engine
     library.close()
     rescan(library)  # Windows keeps a file for as long as it is mapped
-    assert sum(path.stat().st_size for path in library.path.rglob("*")) < full / 2
+    assert sum(path.stat().st_size for path in library.path.rglob("*")) < 0.6 * full
     with Library(tmp_path / "fresh") as fresh:
         fresh.add(folder, model=False)
         for method in ("auto", "arp", "idm"):

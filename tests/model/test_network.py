@@ -1,18 +1,21 @@
 import hashlib
 import os
+from pathlib import Path
 
 import numpy as np
 import pytest
 import scenes
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from skimage import data as samples
 
 from sketchfind import Library
 from sketchfind.errors import ModelUnavailable
 from sketchfind.features import constants, versions
 from sketchfind.features.learned import model_input
-from sketchfind.model import download, siglip
+from sketchfind.files.paths import named_model
+from sketchfind.model import download, published, siglip
 from sketchfind.model.network import Network
-from sketchfind.model.shapes import REPOSITORY, TAPPED_LAYERS, TEXT_TOKENS
+from sketchfind.model.shapes import REPOSITORY, TAPPED_LAYERS, TEXT_TOKENS, WEIGHTS_SHA256
 
 
 def cosines(a, b):
@@ -52,13 +55,32 @@ def test_long_and_odd_text_is_read(network):
     assert all(np.isfinite(network.encode_text(text)).all() for text in ("cat " * 400, "<eos><pad>", "🙂"))
 
 
-def test_a_named_folder_is_converted_with_no_download(network, tmp_path, monkeypatch):
-    published = download.published_folder(network._published, lambda *_: None)
+@pytest.fixture(scope="module")
+def source(network):
+    """A folder with the whole published files. Only CI downloads them."""
+    if named_model():
+        return named_model()
+    find = hf_hub_download if os.environ.get("CI") else try_to_load_from_cache
+    names = published.WEIGHTS_FILE, published.TOKENIZER_FILE
+    paths = [find(REPOSITORY, name, revision=published.REVISION) for name in names]
+    if not all(paths):
+        pytest.skip("needs the published model's files (set SKETCHFIND_MODEL)")
+    return Path(paths[0]).parent
+
+
+def test_the_checksums_are_those_of_the_published_weights(source):
+    with (source / published.WEIGHTS_FILE).open("rb") as stream:
+        assert hashlib.file_digest(stream, "sha256").hexdigest() == WEIGHTS_SHA256
+    for span in published.HEADER, published.TEXT, published.VISION, published.TOKENIZER:
+        assert published.Copy(span, source / span.file, span.start).verified() == span.size
+
+
+def test_a_named_folder_is_converted_with_no_download(network, source, tmp_path, monkeypatch):
     monkeypatch.setenv("SKETCHFIND_CACHE", str(tmp_path))
-    monkeypatch.setattr(download, "_download", None)
-    exact, cat = Network(published, int8=False), model_input(samples.chelsea())
+    monkeypatch.setattr(download, "download", None)
+    exact, cat = Network(source, int8=False), model_input(samples.chelsea())
     in_float, text_in_float = exact.encode_image(cat), exact.encode_text("a cat")
-    unmerged = Network(published, int8=False, merging=False).encode_image(cat)
+    unmerged = Network(source, int8=False, merging=False).encode_image(cat)
     monkeypatch.undo()
     assert cosines(network.encode_image(cat).embedding, in_float.embedding) > 0.99
     assert np.median(cosines(network.encode_image(cat).tokens, in_float.tokens)) > 0.99
@@ -69,11 +91,11 @@ def test_a_named_folder_is_converted_with_no_download(network, tmp_path, monkeyp
 
 def test_other_weights_are_refused(tmp_path, monkeypatch):
     monkeypatch.setenv("SKETCHFIND_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(download, "SIZES", dict.fromkeys(download.SIZES, 5))
     with pytest.raises(ModelUnavailable, match="does not hold"):
         Network(tmp_path).fetch()
-    for name in download.SIZES:
-        (tmp_path / name).write_text("other")
+    for last in published.VISION, published.TOKENIZER:
+        with (tmp_path / last.file).open("wb") as file:
+            file.truncate(last.stop)
     with Library(tmp_path / "index", model_folder=tmp_path) as library:
         report = library.add(scenes.write_photos(tmp_path / "photos", [1]))
         assert (report.added, library.info().learned) == (1, 0)

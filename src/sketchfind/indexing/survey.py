@@ -4,6 +4,7 @@ import os
 import pickle
 import re
 import sqlite3
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -147,6 +148,9 @@ class Survey:
                 self._queue.add(job, status.st_mtime)
         self._files.remove(file.id for file in known.values())
         self._report.removed += len(known)
+        read = {path for paths in sidecars.values() for path in paths}
+        unread = Counter(_kind_of(name) for name in listing.others if listing.path + name not in read)
+        folders.put_left_out(self._connection, folder, listing.left_out + unread)
 
 
 def _is_within(path: str, tops: list[str]) -> bool:

@@ -27,27 +27,23 @@ class Watching(Indexing):
         finished: Callable[[Report], object] = lambda _: None,
     ) -> None:
         """Keep all roots in step until `stop` is set, calling `finished` after each pass."""
-        from sketchfind.indexing import needs
-        from sketchfind.indexing.progress import Stopped
         from sketchfind.indexing.watching import Watcher
 
+        self.info()  # a missing index is an error now; later, it is being rebuilt
         with closing(Watcher(self.path, self._has_folder)) as watcher:
             while not stop.wait(0.1):
-                if not watcher.is_due():
+                if not (watcher.is_due() and self._database.exists()):
                     continue
                 watcher.listen_to(self._known_roots())
                 changed = watcher.take()
                 with suppress(IndexBusy):  # the other writer is doing this work, or will be done by next time
-                    started = time.monotonic()
-                    report = self.add(model=False, progress=progress, stop=stop)
-                    if changed is None and not (report.added or report.updated):
-                        watcher.after_full_scan(time.monotonic() - started)
-                    if model and not stop.is_set():
-                        # This pass may take hours, so it gives way to new files.
-                        with self._run(progress, stop) as run, suppress(Stopped):
-                            run.learn(self._network, needs.learned(self._network), give_way=watcher.is_due)
-                        report.warnings += run.report.warnings
-                    finished(report)
+                    with self._indexing(progress, stop, model=model) as run:
+                        started = time.monotonic()
+                        run.scan(changed=changed)
+                        if changed is None and not (run.report.added or run.report.updated):
+                            watcher.after_full_scan(time.monotonic() - started)
+                        run.analyse(give_way=watcher.is_due)
+                    finished(run.report)
 
     def _has_folder(self, path: str) -> bool:
         with self._database.reading() as connection:
