@@ -4,7 +4,22 @@ from typing import Annotated
 
 import typer
 
-from sketchfind.cli import describe, evaluate, export, index, info, paper, roots, search, serve, shortcut, shortlist, study
+from sketchfind.cli import (
+    check,
+    describe,
+    evaluate,
+    export,
+    index,
+    info,
+    paper,
+    roots,
+    search,
+    serve,
+    shortcut,
+    shortlist,
+    study,
+    tags,
+)
 
 app = typer.Typer(
     help="Draw what you remember of a picture, and find it among yours.",
@@ -21,11 +36,13 @@ for command in (
     export.export,
     describe.describe,
     info.info,
+    check.check,
     paper.paper,
     shortcut.shortcut,
 ):
     app.command()(command)
 app.add_typer(roots.app, name="roots")
+app.add_typer(tags.app, name="tags")
 app.add_typer(shortlist.app, name="shortlist")
 app.add_typer(study.app, name="study")
 

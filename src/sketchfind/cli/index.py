@@ -20,7 +20,14 @@ def index(
         typer.Argument(metavar="DIR", help="Without any, all known folders are looked at again."),
     ] = None,
     tags: Annotated[
-        Path | None, typer.Option(metavar="FILE.csv", help="Import a table of file,tags.")
+        Path | None,
+        typer.Option(
+            metavar="FILE.csv", help="Import a table of file and tags, title, date, url or identifier."
+        ),
+    ] = None,
+    method: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Also store what this optional method needs, now and from now on."),
     ] = None,
     exclude: shared.Exclude = None,
     no_model: shared.NoModel = False,
@@ -54,6 +61,7 @@ def index(
             model=not (no_model or watch),
             tags=tags,
             exclude=exclude,
+            methods=method or (),
             betas=add_beta or (),
             grids=add_grid or (),
             sizes=add_size or (),

@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from sketchfind.cli.output import counted, tell
+from sketchfind.cli.output import Show, counted, duration, tell
+from sketchfind.cli.roots import left_out_lines
 
 if TYPE_CHECKING:
     from sketchfind.indexing.progress import Progress, Report
     from sketchfind.store.lookup import Skipped
+    from sketchfind.store.notes import Note
 
 _STAGES = {
     "scanning": "Looking for pictures",
@@ -19,13 +21,16 @@ _STAGES = {
     "analysing": "Analysing the pictures",
     "refining": "Refining the analysis",
 }
-_SKIPPED_SHOWN = 20
+_FILES_SHOWN = 20
 
 
-def progress_to(bar: Callable[[str, int, int | None], None]) -> Callable[["Progress"], None]:
+def progress_to(bar: Show) -> Callable[["Progress"], None]:
     def show(progress: "Progress") -> None:
-        unit = 10**6 if progress.stage == "downloading" else 1
-        bar(_STAGES[progress.stage], progress.done // unit, progress.total and progress.total // unit)
+        if progress.bytes_total:
+            bar(_STAGES[progress.stage], (progress.bytes_done or 0) // 10**6, progress.bytes_total // 10**6)
+        else:
+            left = f"about {duration(progress.seconds_left)} left" if progress.seconds_left else ""
+            bar(_STAGES[progress.stage], progress.done, progress.total, left)
 
     return show
 
@@ -46,7 +51,7 @@ def only_news(
 
 
 def _troubles(report: "Report") -> object:
-    return report.skipped, report.offline, report.warnings
+    return report.skipped, report.damaged, report.offline, report.warnings
 
 
 def summary(report: "Report") -> str:
@@ -61,7 +66,8 @@ def summary(report: "Report") -> str:
 
 
 def warn_of(report: "Report") -> None:
-    tell(*skipped_lines(report.skipped, _SKIPPED_SHOWN))
+    tell(*skipped_lines(report.skipped, _FILES_SHOWN))
+    tell(*damage_lines(report.damaged, _FILES_SHOWN), *left_out_lines(report.left_out))
     tell(*(f"offline, and still searchable: {path}" for path in report.offline))
     tell(*(f"warning: {warning}" for warning in report.warnings))
 
@@ -79,4 +85,11 @@ def skipped_lines(skipped: Sequence["Skipped"], most: int | None = None) -> list
         lines.append(
             f"skipped {counted(extras.total(), 'file')} for want of an extra ({needs}): {install_command(extras)}"
         )
+    return lines
+
+
+def damage_lines(notes: Sequence["Note"], most: int | None = None) -> list[str]:
+    lines = [f"indexed with a fault: {each.path}: {each.note}" for each in notes[:most]]
+    if len(notes) > len(lines):
+        lines.append(f"indexed with a fault: {len(notes) - len(lines):,} more: `sketchfind info` lists them")
     return lines

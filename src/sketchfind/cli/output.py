@@ -4,11 +4,15 @@ import dataclasses
 import json
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Protocol
 
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+class Show(Protocol):
+    def __call__(self, label: str, done: int, total: int | None, remark: str | None = None) -> None: ...
 
 
 def plain(text: object) -> str:
@@ -41,42 +45,52 @@ def print_table(rows: Sequence[Sequence[object]], *, numbers: int = 0) -> None:
         print("  ".join(padded).rstrip())
 
 
+def duration(seconds: float) -> str:
+    """No more exact than an estimate is."""
+    if seconds < 55:
+        return f"{max(5, 5 * round(seconds / 5))} seconds"
+    return counted(round(seconds / 60), "minute") if seconds < 90 * 60 else f"{seconds / 3600:.1f} hours"
+
+
 @contextmanager
-def progress_bar() -> Iterator[Callable[[str, int, int | None], None]]:
-    """Yields `show(label, done, total)`. Off a terminal, it prints a line for each label and tenth."""
+def progress_bar() -> Iterator[Show]:
+    """Yields `show(label, done, total, remark)`. Off a terminal, it prints a line for each label and tenth.
+
+    An empty label hides the bar. Without a remark, the time left is estimated from the count.
+    """
     if not sys.stderr.isatty():
         yield _progress_lines()
         return
     from rich import progress
     from rich.console import Console
+    from rich.text import Text
 
-    columns = (
-        "{task.description}",
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TimeRemainingColumn(),
-    )
+    class Remark(progress.TimeRemainingColumn):
+        def render(self, task: progress.Task) -> Text:
+            return super().render(task) if task.fields["remark"] is None else Text(task.fields["remark"])
+
+    columns = ("{task.description}", progress.BarColumn(), progress.MofNCompleteColumn(), Remark())
     with progress.Progress(
         *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
     ) as bar:
-        task = bar.add_task("", visible=False)
+        task = bar.add_task("", visible=False, remark=None)
 
-        def show(label: str, done: int, total: int | None) -> None:
+        def show(label: str, done: int, total: int | None, remark: str | None = None) -> None:
             nonlocal task
             if label != bar.tasks[0].description:
                 bar.remove_task(task)
-                task = bar.add_task(label, total=total, completed=done, visible=bool(label))
-            bar.update(task, completed=done)
+                task = bar.add_task(label, total=total, completed=done, visible=bool(label), remark=remark)
+            bar.update(task, completed=done, total=total, remark=remark)
 
         yield show
 
 
-def _progress_lines() -> Callable[[str, int, int | None], None]:
+def _progress_lines() -> Show:
     last = None
 
-    def show(label: str, done: int, total: int | None) -> None:
+    def show(label: str, done: int, total: int | None, remark: str | None = None) -> None:
         nonlocal last
         if total and last != (last := (label, 10 * done // total)):
-            tell(f"{label}: {done:,} of {total:,}")
+            tell(f"{label}: {done:,} of {total:,}" + (f", {remark}" if remark else ""))
 
     return show

@@ -12,8 +12,8 @@ import numpy as np
 from sketchfind.indexing.likeness import best_resemblance, fingerprint, likeness_of, resemblance
 from sketchfind.store.versions import Version, Versions
 
-_EDITED = 0.8  # crops and straightenings come out above this, and unrelated photos below
-_SAME = 0.97  # the same for a new size, quality or exposure, against other shots of one scene
+_EDITED = 0.72  # most crops to a third come out above this, and none of 400 pairs of unrelated photos
+_SAME = 0.95  # a new size, quality or exposure stays above this
 _NEAREST = 3  # by fingerprint, that are compared in full
 
 

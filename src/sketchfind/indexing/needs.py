@@ -31,6 +31,8 @@ class Needs:
     """None without the model."""
     methods: list[type[Method]] = field(default_factory=list)
     """Those that were asked for, whose features come last."""
+    retry: bool = False
+    """Whether to try again what has failed before, which is too costly for each pass of a watch."""
 
 
 def checked_additions(betas: Iterable[int], grids: Iterable[str], sizes: Iterable[int]) -> EdgePlan:

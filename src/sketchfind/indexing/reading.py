@@ -13,6 +13,7 @@ from sketchfind.errors import MissingExtra, UnreadableFile, reason_of
 from sketchfind.files.online import is_online_only
 from sketchfind.indexing.decoder import Decoded, DecoderCrashed, DecoderHung
 from sketchfind.indexing.executor import Decoding, Executor
+from sketchfind.indexing.stamps import with_sample
 from sketchfind.indexing.survey import Job
 from sketchfind.media.metadata import merge
 from sketchfind.media.sidecars import read_sidecar
@@ -32,6 +33,8 @@ class Outcome(NamedTuple):
     record: FileRecord
     decoded: Decoded | None
     """None if the content is in the index already, or could not be decoded."""
+    unchanged: bool = False
+    """Only its attributes had changed."""
 
 
 class Reader:
@@ -89,14 +92,15 @@ class Reader:
             in_flight -= len(batch)
             yield batch
 
-    def _read(self, job: Job) -> Outcome:
+    def _read(self, queued: Job) -> Outcome:
+        job = queued.sampled()
         record = FileRecord(job.folder, os.path.basename(job.path), job.stamp, job.sidecar_stamp)
         try:
             record.sidecars = merge(*map(read_sidecar, job.sidecars))
         except OSError:
             record.sidecar_stamp = "unread"
         if job.sidecars_only:
-            return Outcome(record, None)
+            return Outcome(record, None, unchanged=not queued.sidecars_only)
         decoded = None
         try:
             record.digest, decoded = self._with_decoder(lambda decoder: self._decode_if_new(decoder, job))
@@ -118,7 +122,10 @@ class Reader:
             return decoder.decode() if content.pixels else decoder.describe()
 
         try:
-            return content, self._with_decoder(read)
+            decoded = self._with_decoder(read)
+            if content.stamp == folders.stamp(os.stat(content.path)):  # from before samples were kept
+                content = content._replace(stamp=with_sample(content.stamp, content.path))
+            return content, decoded
         except (UnreadableFile, OSError) as error:
             return content, error
 

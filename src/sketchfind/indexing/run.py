@@ -95,22 +95,17 @@ class Run:
         self.report.warnings += import_table(self.connection, table)
         self._files.commit()
 
-    def retry(self) -> None:
-        """Try again what is too costly to try in each pass of a watch."""
-        damage.reread_lost_thumbnails(self.connection)
-        self._files.commit()
-        self._outdated = outdated.count_outdated(self.connection)
-        for feature in self._needs.first:
-            self._filler.retry(feature, partial(self._step, "computing"))
-        self._second.retrying = True
-
     def analyse(self, give_way: Callable[[], bool] = lambda: False) -> None:
         """The slow work, most useful first. It may take hours, so it raises `Stopped` once `give_way` says so."""
+        if self._needs.retry:
+            self._retry()
         self._give_way = give_way
         self._second.analyse_new()
         if self._outdated:
             self._read_again()
         self._second.finish()
+        if (job := self._monitor.workload).done < job.total:  # what could not be done is no longer waiting
+            self._monitor.work("analysing", {})
         self._tidy()
         self.report.damaged = list_notes(self.connection)
 
@@ -135,10 +130,18 @@ class Run:
         follows_work, self._stage = self._stage == stage, stage
         waiting: dict[Stage, int] = {"reading": self._unread, "updating": self._outdated}
         waiting["computing"] = self._filler.missing(self._needs.first)
-        self._monitor.work(stage, waiting | self._second.waiting(self._unread))
+        waiting |= self._second.waiting(self._unread)
+        self._monitor.work(stage, waiting)
         # Only after some work, or a folder that never rests would keep this from ever being done.
-        if follows_work and self._give_way():
+        if follows_work and any(waiting.values()) and self._give_way():
             raise Stopped
+
+    def _retry(self) -> None:
+        damage.reread_lost_thumbnails(self.connection)
+        self._files.commit()
+        self._outdated = outdated.count_outdated(self.connection)
+        for feature in self._needs.first:
+            self._filler.retry(feature, partial(self._step, "computing"))
 
     def _read(self, queue: Queue) -> None:
         self._step("reading")
@@ -150,11 +153,13 @@ class Run:
                 self._commit_batch("reading")
 
     def _store(self, outcome: Outcome) -> None:
-        record, decoded = outcome
+        record, decoded, unchanged = outcome
         if record.digest and decoded and not contents.has_content(self.connection, record.digest):
             self.report.added += contents.add_content(
                 self.connection, record.digest, decoded.metadata, decoded.thumbnails()
             )
+        elif unchanged:
+            self.report.unchanged += 1
         elif not record.problem:
             self.report.updated += 1
         self._files.put(record)
@@ -175,7 +180,7 @@ class Run:
                 contents.renew_pictures(self.connection, content.digest, result.thumbnails)
             contents.renew_metadata(self.connection, content.digest, result.metadata)
         if not isinstance(result, OSError | MissingExtra):
-            outdated.mark_current(self.connection, content.digest)
+            outdated.mark_current(self.connection, content)
 
     def _commit_batch(self, stage: Stage) -> None:
         # Together with their features, so that a picture is never listed but unsearchable.

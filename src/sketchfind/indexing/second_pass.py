@@ -37,7 +37,7 @@ class SecondPass:
         self._downloading = partial(monitor.step, "downloading")
         self._report = report
         self._step = step
-        self.retrying = False
+        self._retry = wanted.retry
 
     def waiting(self, unread: int) -> dict[Stage, int]:
         """The pictures that each stage has before it, if each unread file brings one."""
@@ -82,7 +82,7 @@ class SecondPass:
             )
 
     def _fill(self, features: Sequence[Feature], step: Callable[[], None], *, by_model: bool) -> None:
-        for feature in features if self.retrying else ():
+        for feature in features if self._retry else ():
             self._filler.retry(feature, step)
         self._filler.fill(features, SLOW_BATCH, step, refine=True, by_model=by_model)
 

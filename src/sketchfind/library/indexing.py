@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 class Indexing(Roots):
     _own_methods: Methods = {}  # noqa: RUF012 (replaced, never changed)
     """Those given to `add`, which need not be installed."""
+    _retry = True
 
     def add(
         self,
@@ -53,13 +54,13 @@ class Indexing(Roots):
         edges = needs.checked_additions(betas, grids, sizes)
         is_one = isinstance(methods, str) or not isinstance(methods, Iterable)
         asked = needs.checked_methods([methods] if is_one else methods)  # type: ignore[arg-type,list-item]
+        self._retry = True
         with self._indexing(
             progress, stop, model=model, create=bool(roots), edges=edges, methods=asked
         ) as run:
             run.scan(roots, [exclude] if isinstance(exclude, str) else exclude)
             if table:
                 run.import_tags(table)
-            run.retry()
             run.analyse()
         return run.report
 
@@ -83,8 +84,7 @@ class Indexing(Roots):
         """Read the whole index and the model's files, and return a line for each fault. `add` mends them."""
         from sketchfind.store.damage import find_damage
 
-        with self._database.reading() as connection:
-            return find_damage(self.path, connection)
+        return find_damage(self._database)
 
     def stored_features(self) -> list[Feature]:
         """The features that this index keeps, as far as their methods are at hand."""
@@ -120,9 +120,12 @@ class Indexing(Roots):
                 put_setting(run.connection, "learned", [each.name for each in needs.learned(self._network)])
             kept = needs.requested(run.connection, own)
             wanted = [each for each in kept if model or each.name in asked or not needs.downloads(each)]
-            run.plan(needs.Needs(first, self._network if model else None, wanted), self._workload)
+            run.plan(
+                needs.Needs(first, self._network if model else None, wanted, self._retry), self._workload
+            )
             yield run
             del self._workload
+            self._retry = False
 
     @cached_property
     def _workload(self) -> Workload:

@@ -10,28 +10,36 @@ import numpy as np
 
 from sketchfind.store.column import Column, stored_columns
 from sketchfind.store.columns import Columns
+from sketchfind.store.database import CatalogueDamaged, Database, catalogue_damaged
 from sketchfind.store.keys import KEYS, catalogue_keys
 from sketchfind.store.outdated import PIXELS
 
-WITHOUT_THUMBNAIL = "picture WHERE id NOT IN (SELECT picture FROM thumbnail)"
+_WITHOUT_THUMBNAIL = "picture WHERE id NOT IN (SELECT picture FROM thumbnail)"
+_MEND = "`sketchfind index` makes them again"
 
-_CATALOGUE_ADVICE = "restore a backup, or export the tags, delete the index and make it again"
 
-
-def find_damage(index: Path, connection: sqlite3.Connection) -> list[str]:
+def find_damage(database: Database) -> list[str]:
     """Read the whole index, and return a line for each fault."""
-    faults = [line for (line,) in connection.execute("PRAGMA quick_check(1)") if line != "ok"]
-    if faults:
-        return [f"the catalogue is damaged ({faults[0].splitlines()[-1]}): {_CATALOGUE_ADVICE}"]
+    try:
+        with database.reading() as connection:
+            if (verdict := connection.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+                raise catalogue_damaged(database.path, verdict.splitlines()[-1])
+            return _find_losses(database.path, connection)
+    except CatalogueDamaged as error:
+        return [str(error)]
+
+
+def _find_losses(index: Path, connection: sqlite3.Connection) -> list[str]:
+    faults = []
     for column, rows in _sound_rows(index, connection, stored_columns(connection).values()):
         if rows < column.filled:
             faults.append(
-                f"the {column.name} column has lost {column.filled - rows:,} of {column.filled:,} rows"
+                f"the {column.name} column has lost {column.filled - rows:,} of {column.filled:,} rows: {_MEND}"
             )
             with suppress(OSError):
                 os.utime(column.path(index))  # indexing verifies only the files that were touched
-    (lost,) = connection.execute(f"SELECT count(*) FROM {WITHOUT_THUMBNAIL}").fetchone()
-    return [*faults, f"thumbnails are missing: {lost:,}"] if lost else faults
+    (lost,) = connection.execute(f"SELECT count(*) FROM {_WITHOUT_THUMBNAIL}").fetchone()
+    return [*faults, f"thumbnails are missing: {lost:,}; {_MEND}"] if lost else faults
 
 
 def drop_damage(index: Path, connection: sqlite3.Connection, columns: Columns) -> list[str]:
@@ -45,7 +53,7 @@ def drop_damage(index: Path, connection: sqlite3.Connection, columns: Columns) -
 
 
 def reread_lost_thumbnails(connection: sqlite3.Connection) -> None:
-    query = f"UPDATE content SET outdated = ?1 WHERE outdated < ?1 AND id IN (SELECT content FROM {WITHOUT_THUMBNAIL})"
+    query = f"UPDATE content SET outdated = ?1 WHERE outdated < ?1 AND id IN (SELECT content FROM {_WITHOUT_THUMBNAIL})"
     connection.execute(query, (PIXELS,))
 
 

@@ -23,6 +23,10 @@ _OLDEST_SQLITE = (3, 34)
 _READERS_WAIT_MILLISECONDS = 500  # longer than a search takes
 
 
+class CatalogueDamaged(IndexUnavailable):
+    """The one kind of damage that indexing cannot mend, since the catalogue holds what cannot be recomputed."""
+
+
 class Database:
     """Hands out connections to one index. Safe to share between threads."""
 
@@ -174,7 +178,16 @@ class Database:
             raise unusable(self.path, error) from error
 
 
+def catalogue_damaged(index: Path, reason: str) -> CatalogueDamaged:
+    return CatalogueDamaged(
+        f"the catalogue of {index} is damaged ({reason}): restore a backup, or export the tags if that still "
+        "works, delete the index and make it again"
+    )
+
+
 def unusable(index: Path, error: Exception) -> IndexUnavailable:
+    if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        return catalogue_damaged(index, str(error))
     return IndexUnavailable(f"cannot use the index at {index}: {reason_of(error)}")
 
 

@@ -78,7 +78,8 @@ class Files:
         (file,) = self._execute("SELECT id FROM file WHERE folder = ? AND name = ?", place).fetchone()
         if record.problem and not record.stamp:  # a passing failure, which says nothing of the content
             self._execute("UPDATE file SET problem = ? WHERE id = ?", (record.problem, file))
-        elif record.digest or record.problem:
+            return
+        if record.digest or record.problem:
             self._execute(
                 "UPDATE file SET content = (SELECT id FROM content WHERE hash = ?), problem = ?, extra = ? "
                 "WHERE id = ?",

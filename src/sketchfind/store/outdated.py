@@ -7,6 +7,8 @@ from typing import NamedTuple
 from sketchfind.media.formats import PICTURE_SUFFIXES, VIDEO_SUFFIXES
 from sketchfind.media.versions import METADATA_VERSION, decoder_version
 from sketchfind.store.database import get_setting, put_setting
+from sketchfind.store.describing import describe
+from sketchfind.store.folders import ICON, ICON_SIDE
 
 METADATA, PIXELS = 1, 2
 """What of a content is outdated. Pixels imply metadata."""
@@ -20,8 +22,10 @@ class Outdated(NamedTuple):
 
     digest: bytes
     pixels: bool
+    file: int
     path: str
     size: int
+    stamp: str
 
 
 def mark_outdated(connection: sqlite3.Connection) -> None:
@@ -35,6 +39,7 @@ def mark_outdated(connection: sqlite3.Connection) -> None:
     if "metadata" in better:
         connection.execute("UPDATE file SET sidecar_stamp = 'outdated' WHERE sidecar_stamp != ''")
         connection.execute("UPDATE content SET outdated = ? WHERE outdated = 0", (METADATA,))
+        _leave_out_icons(connection)
     if suffixes := tuple(name.encode() for name in better if name in decoders):
         files = connection.execute("SELECT name, content FROM file").fetchall()
         marks = ((PIXELS, content) for name, content in files if name.lower().endswith(suffixes))
@@ -48,11 +53,24 @@ def count_outdated(connection: sqlite3.Connection) -> int:
 
 
 def list_outdated(connection: sqlite3.Connection) -> list[Outdated]:
-    query = f"""SELECT hash, outdated, CAST(path || name AS BLOB), CAST(stamp AS INTEGER) FROM {_WITHIN_REACH}
-                GROUP BY content.id ORDER BY content.id"""
-    found = connection.execute(query)
-    return [Outdated(digest, what == PIXELS, os.fsdecode(path), size) for digest, what, path, size in found]
+    query = f"""SELECT hash, outdated, file.id, CAST(path || name AS BLOB), CAST(stamp AS INTEGER), stamp
+                FROM {_WITHIN_REACH} GROUP BY content.id ORDER BY content.id"""
+    return [
+        Outdated(digest, what == PIXELS, file, os.fsdecode(path), size, stamp)
+        for digest, what, file, path, size, stamp in connection.execute(query)
+    ]
 
 
-def mark_current(connection: sqlite3.Connection, digest: bytes) -> None:
-    connection.execute("UPDATE content SET outdated = 0 WHERE hash = ?", (digest,))
+def mark_current(connection: sqlite3.Connection, content: Outdated) -> None:
+    connection.execute("UPDATE content SET outdated = 0 WHERE hash = ?", (content.digest,))
+    connection.execute("UPDATE file SET stamp = ? WHERE id = ?", (content.stamp, content.file))
+
+
+def _leave_out_icons(connection: sqlite3.Connection) -> None:
+    """But not those with imported tags, which the user evidently wants."""
+    query = """SELECT id FROM file WHERE id NOT IN (SELECT id FROM imported_file)
+               AND (SELECT max(max(width, height)) FROM picture WHERE picture.content = file.content) <= ?"""
+    icons = [file for (file,) in connection.execute(query, (ICON_SIDE,))]
+    update = "UPDATE file SET content = NULL, problem = ? WHERE id = ?"
+    connection.executemany(update, ((ICON, file) for file in icons))
+    describe(connection, icons)
