@@ -34,6 +34,19 @@ def pairs(*names):
         ("a(2).jpg", "a.jpg.supplemental-metadata(2).json"),
         ("a-edited.jpg", "a.jpg.json"),
         ("a-bearbeitet(1).jpg", "a.jpg.suppl(1).json"),
+        ("a(1)-edited.jpg", "a.jpg(1).json"),
+        ("a(1)(2).jpg", "a(1).jpg(2).json"),
+        ("a-modifie\u0301.jpg", "a.HEIC.supplemental-metadata.json"),
+        ("a-編集済み.jpg", "a.jpg.json"),
+        ("e\u0301.jpg", "é.jpg.json"),
+        ("Peanut balls.jpg", "Peanut balls.supplemental-metadata.json"),
+        ("2019.6.jpg", "2019.6.supplemental-metadata.json"),
+        ("converted.jpg", "converted.png.json"),
+        (f"{LONG[:43]}-edi.jpg", f"{LONG[:43]}.jp.json"),
+        (f"{LONG[:46]}-.jpg", f"{LONG[:46]}.json"),
+        (f"{LONG[:47]}(1).jpg", f"{LONG[:46]}.json"),
+        (f"😀😀{LONG[:43]}.jpg", f"😀😀{LONG[:42]}.json"),
+        (f"{'ä' * 47}.jpg", f"{'ä' * 46}.json"),
         (f"{LONG[:47]}.jpg", f"{LONG[:46]}.json"),
         (f"{LONG[:44]}.jpg", f"{LONG[:44]}.j.json"),
         (f"{LONG[:47]}(1).jpg", f"{LONG[:46]}(1).json"),
@@ -109,3 +122,48 @@ def test_other_content_is_empty(tmp_path, name, content):
 def test_a_missing_sidecar_is_an_error(tmp_path):
     with pytest.raises(FileNotFoundError):
         read_sidecar(str(tmp_path / "a.xmp"))
+
+
+def test_other_pictures_do_not_borrow_a_record():
+    assert pairs("a.jpg", "a.jpg.json", "a-sunset.jpg", "a-2.jpg", "a1.jpg", "a.png") == {
+        "a.jpg": ["a.jpg.json"]
+    }
+
+
+def export(folder, uploads):
+    """Name files as Takeout does. Gives the number of the upload that each picture and clip belongs to."""
+
+    def write(stem, suffix, cut, content=""):
+        numbered = (f"{stem[:cut]}{f'({number})' if number else ''}{suffix}" for number in range(99))
+        name = next(name for name in numbered if not (folder / name).exists())
+        (folder / name).write_text(content)
+        return name
+
+    owners = {}
+    for number, (stem, suffix, companions) in enumerate(uploads):
+        record = {"title": stem + suffix, "description": str(number), "photoTakenTime": {"timestamp": "9"}}
+        write(f"{stem}{suffix}.supplemental-metadata", ".json", 46, json.dumps(record))
+        for ending, kind in [("", suffix), *companions]:
+            owners[write(stem + ending, kind, 51 - len(kind))] = str(number)
+    return owners
+
+
+LIVE, EDIT = ("", ".MP4"), ("-edited", ".jpg")
+
+
+@pytest.mark.parametrize("length", [8, 20, *range(38, 51)])
+@pytest.mark.parametrize(
+    "uploads",
+    [
+        [("", ".jpg", [EDIT])],
+        [("", ".HEIC", [LIVE]), ("", ".HEIC", [LIVE]), ("", ".HEIC", [LIVE])],
+        [("", ".jpg", []), ("", ".png", []), ("", ".mp4", []), ("", ".jpg", [])],
+        [("b", ".jpg", []), ("a", ".jpg", []), ("b", ".jpg", []), ("'", ".jpg", [])],
+        [("(1)", ".jpg", []), ("(2)", ".jpg", [])],
+    ],
+    ids=["edit", "live", "formats", "endings", "numbered"],
+)
+def test_every_file_of_an_export_gets_its_record(tmp_path, length, uploads):
+    owners = export(tmp_path, [(LONG[:length] + ending, *rest) for ending, *rest in uploads])
+    found = find_sidecars(str(tmp_path), [path.name for path in tmp_path.iterdir()])
+    assert {name: read_sidecar(*paths).title for name, paths in found.items()} == owners

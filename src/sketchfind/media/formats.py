@@ -26,6 +26,13 @@ PICTURE_SUFFIXES = RAW_SUFFIXES | _suffixes(
 )
 """Every still format, RAW included, whether or not its extra is installed."""
 VIDEO_SUFFIXES = _suffixes("3g2 3gp avi flv m2ts m4v mkv mov mp4 mpeg mpg mts ogv webm wmv")
+MEDIA_SUFFIXES = PICTURE_SUFFIXES | VIDEO_SUFFIXES
+
+
+def split_suffix(name: str) -> tuple[str, str]:
+    """The stem, and the suffix with its dot. Several times faster than a path object."""
+    stem, dot, suffix = name.rpartition(".")
+    return (stem, dot + suffix) if dot else (name, "")
 
 
 def extra_installed(extra: str) -> bool:
