@@ -10,6 +10,7 @@ import { Toolbar } from "./canvas/toolbar.js";
 import { byId, onClick } from "./dom.js";
 import { Files } from "./files.js";
 import { listenForKeys } from "./keys.js";
+import { LibraryPanel } from "./library/panel.js";
 import { Boxes } from "./query/boxes.js";
 import { compose } from "./query/compose.js";
 import { Example } from "./query/example.js";
@@ -29,6 +30,7 @@ const boxes = new Boxes();
 const example = new Example();
 const methods = new MethodPanel();
 const files = new Files(history, methods, example);
+const libraryPanel = new LibraryPanel();
 const monitor = new Monitor(hear);
 const searcher = new Searcher(ask, show);
 const like = (/** @type {Hit} */ hit) => example.useHit(hit);
@@ -83,6 +85,7 @@ function show(outcome, query, remark) {
 
 /** @param {Status} status @param {boolean} recovered */
 async function hear(status, recovered) {
+  libraryPanel.update(status);
   if (recovered) searched.state = ""; // thumbnails may have failed meanwhile
   // Offering the methods starts the first search.
   if (!lastHeard) methods.offer(await api.call("GET /api/methods"));

@@ -2,34 +2,37 @@
 
 /** @import { Progress, Status } from "./schema.js" */
 import * as api from "./api.js";
-import { byId, make, onClick, say, setText } from "./dom.js";
-import { toast } from "./toast.js";
+import { byId, say, setText } from "./dom.js";
 import { counted, number, sentence, timeLeft } from "./wording.js";
 
 const POLL_MS = 1000;
 const PATIENCE_MS = 15_000; // a server that has gone to sleep never answers
-const MOST_SKIPPED_SHOWN = 1000;
 const STAGES = {
   scanning: "Looking through the folders",
   reading: "Reading pictures",
   computing: "Updating the index",
   downloading: "Downloading the model, once",
-  learning: "Analysing the pictures",
+  updating: "Updating the index",
+  analysing: "Analysing the pictures",
+  refining: "Refining the analysis",
 };
 
 export class Monitor {
   /** @type {Status | null} */
   status = null;
   #wasLost = false;
+  #hasQuit = false;
 
   /** @param {(status: Status, recovered: boolean) => Promise<void>} heard Called after every answer. */
   constructor(heard) {
     this.heard = heard;
-    onClick("show-skipped", showSkipped);
+    document.addEventListener("sketchfind-quit", () => {
+      this.#hasQuit = true;
+    });
   }
 
   async run() {
-    for (;;) {
+    while (!this.#hasQuit) {
       if (!document.hidden || !this.status) await this.#poll();
       await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     }
@@ -45,6 +48,7 @@ export class Monitor {
   async #poll() {
     try {
       this.status = await api.call("GET /api/status", { signal: AbortSignal.timeout(PATIENCE_MS) });
+      if (this.#hasQuit) return;
       const recovered = this.#wasLost;
       this.#wasLost = false;
       say("lost", "");
@@ -52,7 +56,7 @@ export class Monitor {
       showLibraryNotes(this.status);
       await this.heard(this.status, recovered);
     } catch (error) {
-      this.lose(api.asProblem(error));
+      if (!this.#hasQuit) this.lose(api.asProblem(error));
     }
   }
 }
@@ -79,19 +83,4 @@ function showLibraryNotes({ warnings, offline_roots, skipped }) {
   setText("warnings", notes.map(sentence).join(" "));
   say("show-skipped", skipped ? `${counted(skipped, "file")} skipped` : "");
   byId("library-notes").hidden = !notes.length && !skipped;
-}
-
-async function showSkipped() {
-  const files = await api.call("GET /api/skipped").catch(api.asProblem);
-  if (files instanceof api.Problem) return toast(sentence(files.message));
-  const shown = files.slice(0, MOST_SKIPPED_SHOWN);
-  if (files.length > shown.length) {
-    shown.push({ path: `And ${number(files.length - shown.length)} more`, reason: "see sketchfind info" });
-  }
-  const rows = shown.flatMap(({ path, reason }) => [
-    make("dt", {}, path ?? ""),
-    make("dd", {}, sentence(reason)),
-  ]);
-  byId("skipped-files").replaceChildren(...rows);
-  byId("skipped", HTMLDialogElement).showModal();
 }
