@@ -106,11 +106,11 @@ def test_the_next_shot_of_a_burst_is_no_edit_but_a_corrected_date_is(library, ph
     "meanwhile", [None, b"", jpeg(0)[:900], "away"], ids=["at once", "empty", "half", "away"]
 )
 def test_a_save_keeps_the_tags_whenever_it_is_scanned(library, photos, edit, meanwhile):
-    if meanwhile is not None:
-        (photos / "a.jpg").rename(photos / "a.jpg~") if meanwhile == "away" else (
-            photos / "a.jpg"
-        ).write_bytes(meanwhile)
-        tags(library)
+    if meanwhile == "away":
+        (photos / "a.jpg").rename(photos / "a.jpg~")
+    elif meanwhile is not None:
+        (photos / "a.jpg").write_bytes(meanwhile)
+    tags(library)
     (photos / "a.jpg").write_bytes(jpeg(0, edit))
     assert tags(library) == {"a.jpg": "a", "b.jpg": "b"}
 

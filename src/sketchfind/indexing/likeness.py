@@ -68,7 +68,16 @@ def _detail(grey: Array) -> Array:
 
 def _correlation(whole: Array, part: Array) -> float:
     """At the best place for `part`. A small part fits somewhere by chance, so its shortfall from 1 counts more."""
-    if min(whole.std(), part.std()) < _FLAT:
+    left, top = cv2.minMaxLoc(cv2.matchTemplate(whole, np.ascontiguousarray(part), cv2.TM_CCOEFF_NORMED))[3]
+    one, other = _unruled(whole[top : top + part.shape[0], left : left + part.shape[1]]), _unruled(part)
+    spreads = one.std(), other.std()
+    if min(spreads) < _FLAT:
         return 0.0
-    best = cv2.matchTemplate(whole, np.ascontiguousarray(part), cv2.TM_CCOEFF_NORMED).max()
-    return float(1 - (1 - best) * np.sqrt(_USUAL_PIXELS / part.size))
+    shortfall = 1 - np.mean(one * other) / np.prod(spreads)
+    return float(1 - shortfall * np.sqrt(_USUAL_PIXELS / part.size))
+
+
+def _unruled(detail: Array) -> Array:
+    """Without what whole rows or columns share: pages of one book have the same margins and lines."""
+    detail = detail - detail.mean(axis=0)
+    return np.asarray(detail - detail.mean(axis=1, keepdims=True))

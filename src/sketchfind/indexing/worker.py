@@ -5,7 +5,6 @@ sends each thumbnail and then the metadata; if it is `DESCRIBE`, the metadata al
 exception instead.
 """
 
-import hashlib
 import os
 import pickle
 import sys
@@ -15,7 +14,7 @@ from pathlib import Path
 from sketchfind.errors import UnreadableFile
 from sketchfind.media.formats import is_video, require_extra
 from sketchfind.media.metadata import read_metadata
-from sketchfind.media.pictures import read_file, read_pictures
+from sketchfind.media.pictures import content_of, digest_of, read_pictures
 from sketchfind.media.thumbnails import AREA, make_thumbnail
 
 READY, DECODE, DESCRIBE = "ready", True, False
@@ -27,14 +26,12 @@ def answers(path: Path) -> Generator[object, bool | None, None]:
         require_extra("video")
         from sketchfind.media.video import key_frames, video_metadata
 
-        with path.open("rb") as stream:
-            digest = hashlib.file_digest(stream, "sha256").digest()
-        if (yield digest):
+        if (yield digest_of(path)):
             yield from map(make_thumbnail, key_frames(str(path), area=AREA))
         yield video_metadata(str(path))
     else:
-        data = read_file(path)
-        if (yield hashlib.sha256(data).digest()):
+        data = content_of(path)
+        if (yield digest_of(data)):
             yield from map(make_thumbnail, read_pictures(data, path.name, area=AREA))
         yield read_metadata(data, path.name)
 
