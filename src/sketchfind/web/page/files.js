@@ -3,18 +3,25 @@
 /** @import { DrawingHistory } from "./canvas/history.js" */
 /** @import { Example } from "./query/example.js" */
 /** @import { MethodPanel } from "./query/methods.js" */
-/** @import { ReadDrawing } from "./types.js" */
+/** @import { ReadDrawing } from "./schema.js" */
 import * as api from "./api.js";
-import { normalised } from "./canvas/geometry.js";
+import { asStrokeJson, normalised } from "./canvas/geometry.js";
 import { byId, isTyping, make, onClick } from "./dom.js";
+import { recall, remember } from "./shared/storage.js";
 import { toast } from "./toast.js";
 
+const BAD_FILE = 400; // any other failure is the server's, or the connection's
+
 export class Files {
+  /** Counts what has taken the canvas, so that a slow file gives way to whatever came after it. */
+  #turn = 0;
+
   /** @param {DrawingHistory} history @param {MethodPanel} methods @param {Example} example */
   constructor(history, methods, example) {
     this.history = history;
-    this.methods = methods;
     this.example = example;
+    history.addEventListener("replace", () => this.#turn++);
+    followTicks(history, methods);
     onChosen("open", "sketch-file", (file) => this.#openSketch(file));
     onChosen("photograph", "paper-file", (file) => this.#openSketch(file));
     onChosen("choose-example", "example-file", (file) => example.useFile(file));
@@ -29,8 +36,12 @@ export class Files {
     });
   }
 
-  async openInbox() {
-    const { name, content, error } = await api.inbox();
+  /** @param {boolean} unlessSeen On loading, when the latest file may have been shown in an earlier visit. */
+  async openInbox(unlessSeen = false) {
+    const { number, name, content, error } = await api.inbox();
+    const seen = [number, name, JSON.stringify(content).length].join(); // numbers start again with the server
+    if (unlessSeen && recall("inbox") === seen) return;
+    remember("inbox", seen);
     if (!content) return toast(`${name} in the inbox cannot be read: ${error}.`);
     toast(`${name} came in from the inbox.`, { label: "Undo", run: this.#place(content) });
   }
@@ -39,8 +50,14 @@ export class Files {
   async #openSketch(file) {
     if (file.size > api.MAX_UPLOAD_BYTES) return toast(`${file.name} is larger than the limit of 64 MiB.`);
     toast(`Reading ${file.name}…`);
+    const turn = ++this.#turn;
     const read = await api.readDrawing(file).catch(api.asProblem);
+    if (turn !== this.#turn) return;
     const failed = read instanceof api.Problem;
+    if (failed && read.status !== BAD_FILE) {
+      const again = { label: "Try again", run: () => this.#openSketch(file) };
+      return toast(`${file.name} was not opened: ${read.message}.`, again);
+    }
     const takeBack = failed ? null : this.#place(read);
     const instead = {
       label: "Use as an example photo instead",
@@ -59,23 +76,31 @@ export class Files {
 
   /** Puts it on the canvas, and returns how to take it back. @param {ReadDrawing} read */
   #place({ drawing, options }) {
-    const [before, placed] = [this.history.current, normalised(drawing)];
-    this.methods.applyTicked(options);
-    this.history.commit(placed);
-    return () => {
-      this.methods.applyTicked({});
-      if (this.history.current === placed) this.history.undo();
-      else this.history.commit(before);
-    };
+    const before = this.history.current;
+    const placed = { ...normalised(drawing), ticked: Object.keys(options).length ? options : undefined };
+    this.history.replace(placed);
+    return () => (this.history.current === placed ? this.history.undo() : this.history.replace(before));
   }
 
   #save() {
     const href = URL.createObjectURL(
-      new Blob([JSON.stringify(this.history.current)], { type: "application/json" }),
+      new Blob([JSON.stringify(asStrokeJson(this.history.current))], { type: "application/json" }),
     );
     make("a", { href, download: "sketch.json" }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
+}
+
+/** A sheet's ticks hold for as long as its drawing does. @param {DrawingHistory} history @param {MethodPanel} methods */
+function followTicks(history, methods) {
+  /** @type {ReadDrawing["options"] | undefined} */
+  let applied;
+  history.addEventListener("change", () => {
+    const { ticked } = history.current;
+    if (ticked === applied) return;
+    applied = ticked;
+    methods.applyTicked(ticked ?? {});
+  });
 }
 
 /** @param {string} buttonId @param {string} inputId @param {(file: File) => unknown} use */

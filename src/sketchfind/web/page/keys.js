@@ -1,7 +1,9 @@
 // The keys that work anywhere on the page. The canvas, the grid and the viewer have their own.
 
 /** @import { Toolbar } from "./canvas/toolbar.js" */
+/** @import { Tool } from "./canvas/types.js" */
 /** @import { Grid } from "./results/grid.js" */
+import { TOOLS } from "./canvas/toolbar.js";
 import { byId, isTyping } from "./dom.js";
 
 /** @param {Toolbar} toolbar @param {Grid} grid */
@@ -9,12 +11,6 @@ export function listenForKeys(toolbar, grid) {
   const press = (/** @type {string} */ id) => () => byId(id).click();
   /** @type {Record<string, () => void>} */
   const actions = {
-    p: () => toolbar.choose("pen"),
-    e: () => toolbar.choose("eraser"),
-    c: () => toolbar.choose("paint"),
-    n: () => toolbar.choose("empty"),
-    f: () => toolbar.choose("focus"),
-    m: () => toolbar.choose("move"),
     "[": () => toolbar.resizeBrush(-10),
     "]": () => toolbar.resizeBrush(10),
     "/": () => byId("words").focus(),
@@ -27,8 +23,15 @@ export function listenForKeys(toolbar, grid) {
     "ctrl+o": press("open"),
     "ctrl+s": press("save"),
   };
+  for (const [tool, { key }] of Object.entries(TOOLS)) {
+    actions[key.toLowerCase()] = () => {
+      toolbar.choose(/** @type {Tool} */ (tool));
+      if (tool === "label" || tool === "move") byId("pad").focus(); // where their own keys work
+    };
+  }
   document.addEventListener("keydown", (event) => {
-    if (isTyping(event) || event.altKey || document.querySelector("dialog[open]")) return;
+    if (event.defaultPrevented || isTyping(event) || event.altKey || document.querySelector("dialog[open]"))
+      return;
     const modifiers = event.ctrlKey || event.metaKey ? `ctrl+${event.shiftKey ? "shift+" : ""}` : "";
     const action = actions[modifiers + event.key.toLowerCase()];
     if (!action) return;

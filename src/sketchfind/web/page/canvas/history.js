@@ -1,14 +1,15 @@
 // The drawing with its undo history. It is kept in the browser's storage between visits.
 
-/** @import { Drawing } from "../types.js" */
+/** @import { Drawing } from "./types.js" */
 import { recall, remember } from "../shared/storage.js";
 import { toast } from "../toast.js";
-import { SHAPES } from "./geometry.js";
+import { blank, SHAPES } from "./geometry.js";
 
 const MOST_STEPS = 200;
 const ONE_GESTURE_MS = 700;
 const SAVE_AFTER_MS = 400; // so that saving never delays the search after a stroke
 
+/** Sends `change`, and before it `replace` when the whole drawing gives way to another. */
 export class DrawingHistory extends EventTarget {
   current = checked(recall("drawing"));
   /** @type {Drawing[]} */ past = [];
@@ -37,6 +38,12 @@ export class DrawingHistory extends EventTarget {
     if (performance.now() - this.#lastNudge < ONE_GESTURE_MS) this.#become(drawing);
     else this.commit(drawing);
     this.#lastNudge = performance.now();
+  }
+
+  /** Like `commit`, for a drawing that is no edit of the last. @param {Drawing} drawing */
+  replace(drawing) {
+    this.dispatchEvent(new Event("replace"));
+    this.commit(drawing);
   }
 
   /** Shows a drawing that was stored, as one step, or a blank canvas if it is none. @param {unknown} stored */
@@ -81,7 +88,13 @@ export class DrawingHistory extends EventTarget {
 
 /** @param {any} saved @returns {Drawing} */
 function checked(saved) {
-  const hasPoints = (/** @type {any} */ stroke) => Array.isArray(stroke?.points?.[0]);
-  const usable = saved?.width > 0 && saved.height > 0 && saved.strokes?.every?.(hasPoints);
-  return usable ? saved : { ...SHAPES.landscape, strokes: [] };
+  const isPoint = (/** @type {any} */ point) => point?.length >= 2 && point.every?.(Number.isFinite);
+  const isStroke = (/** @type {any} */ each) =>
+    each?.width > 0 && each.points?.length && each.points.every?.(isPoint);
+  const isLabel = (/** @type {any} */ each) =>
+    typeof each?.text === "string" && isPoint(each.box) && each.box.length === 4;
+  const labels = saved?.labels ?? []; // drawings from before labels have none
+  const usable =
+    saved?.width > 0 && saved.height > 0 && saved.strokes?.every?.(isStroke) && labels.every?.(isLabel);
+  return usable ? { ...saved, labels } : blank(SHAPES.landscape);
 }

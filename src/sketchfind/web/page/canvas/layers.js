@@ -1,14 +1,15 @@
 // Paints strokes. Each brush has its own canvas, so colour lies under the lines and a mark that crosses
 // itself stays evenly translucent.
 
-/** @import { Drawing, Point, Stroke } from "../types.js" */
+/** @import { Drawing, Point, Stroke } from "./types.js" */
 import { clamp, contextOf, make } from "../dom.js";
+import { fillRing, prepare } from "./brushes.js";
+
+export { isBlank } from "./visible.js";
 
 const BOTTOM_TO_TOP = ["paint", "empty", "focus", "pen"];
 const INK = "#1d1f2b";
 const HIGHLIGHT = "#ffc400";
-const PROBE_SCALE = 0.25;
-const SPECK_PIXELS = 4; // the server takes less than this for dirt
 
 export class Layers {
   #contexts = new Map(BOTTOM_TO_TOP.map((tool) => [tool, contextOf(make("canvas", { className: tool }))]));
@@ -29,7 +30,14 @@ export class Layers {
       canvas.height = Math.round(height * devicePixelRatio);
       context.scale(canvas.width / drawing.width, canvas.height / drawing.height);
     }
-    for (const stroke of drawing.strokes) this.add(stroke);
+    for (const index of drawing.strokes.keys()) this.finish(drawing.strokes, index, 0);
+  }
+
+  /** Paints the rest of a stroke, and the ring that it may close. @param {Stroke[]} strokes @param {number} index @param {number} from */
+  finish(strokes, index, from) {
+    this.add(strokes[index], from, true);
+    const marks = this.#contexts.get("focus");
+    if (marks) fillRing(marks, strokes, index);
   }
 
   /**
@@ -37,7 +45,7 @@ export class Layers {
    * curve will join it.
    * @param {Stroke} stroke
    */
-  add(stroke, from = 0, finished = true) {
+  add(stroke, from = 0, finished = false) {
     const { tool, points } = stroke;
     for (const [layer, context] of this.#contexts) {
       if (tool !== layer && tool !== "eraser") continue;
@@ -56,13 +64,6 @@ export class Layers {
       }
     }
   }
-}
-
-/** @param {CanvasRenderingContext2D} context @param {Stroke} stroke */
-function prepare(context, stroke) {
-  context.globalCompositeOperation = stroke.tool === "eraser" ? "destination-out" : "source-over";
-  context.lineCap = context.lineJoin = "round";
-  context.lineWidth = stroke.width;
 }
 
 /**
@@ -86,27 +87,4 @@ function hatching() {
   context.lineWidth = 2;
   context.stroke(new Path2D("M-7 14L14 -7M0 21L21 0"));
   return context.createPattern(context.canvas, "repeat") ?? context.fillStyle;
-}
-
-const probe = contextOf(make("canvas"), { willReadFrequently: true });
-
-/** Whether no line or colour is left to search by. Only pixels can tell after erasing. @param {Drawing} drawing */
-export function isBlank({ width, height, strokes }) {
-  const { canvas } = probe;
-  [canvas.width, canvas.height] = [Math.ceil(width * PROBE_SCALE), Math.ceil(height * PROBE_SCALE)];
-  probe.scale(PROBE_SCALE, PROBE_SCALE);
-  for (const stroke of strokes) {
-    if (stroke.tool === "empty" || stroke.tool === "focus") continue;
-    prepare(probe, stroke);
-    if (stroke.tool === "pen") probe.lineWidth = 1 / PROBE_SCALE;
-    probe.beginPath();
-    probe.moveTo(stroke.points[0][0] + 0.01, stroke.points[0][1]);
-    for (const [x, y] of stroke.points) probe.lineTo(x, y);
-    probe.stroke();
-  }
-  const { data } = probe.getImageData(0, 0, canvas.width, canvas.height);
-  let inked = 0;
-  for (let alpha = 3; alpha < data.length && inked < SPECK_PIXELS; alpha += 4)
-    inked += Number(data[alpha] > 120);
-  return inked < SPECK_PIXELS;
 }

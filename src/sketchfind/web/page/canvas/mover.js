@@ -1,7 +1,8 @@
 // The move tool: drag to move, and drag a corner or pinch to scale.
 
-/** @import { Drawing, Point } from "../types.js" */
+/** @import { Drawing, Point } from "./types.js" */
 import { byId } from "../dom.js";
+import { centreOf, distance } from "./boxes.js";
 import { boundsOf, moved } from "./geometry.js";
 
 /** One gesture, from the first finger down to the last one up. */
@@ -29,23 +30,18 @@ export class Move {
 
   /** @param {number} id @param {Point} point */
   drag(id, point) {
-    const [finger, box] = [this.fingers.get(id), boundsOf(this.start.strokes)];
+    const [finger, box] = [this.fingers.get(id), boundsOf(this.start)];
     if (!finger || !box) return;
     finger.to = point;
     const [first, second = first] = this.fingers.values();
-    const centre = [box.x, box.y];
+    const centre = centreOf(box);
     if (this.byCorner) {
-      this.result = moved(this.start, 0, 0, distance(first.to, centre) / distance(first.from, centre));
+      this.result = moved(this.start, 0, 0, span(first.to, centre) / span(first.from, centre));
     } else {
       const [dx, dy] = [0, 1].map(
         (axis) => (first.to[axis] - first.from[axis] + second.to[axis] - second.from[axis]) / 2,
       );
-      this.result = moved(
-        this.start,
-        dx,
-        dy,
-        distance(first.to, second.to) / distance(first.from, second.from),
-      );
+      this.result = moved(this.start, dx, dy, span(first.to, second.to) / span(first.from, second.from));
     }
   }
 
@@ -56,18 +52,18 @@ export class Move {
 }
 
 /** At least 1, so that it can divide. @param {Point} one @param {Point} other */
-const distance = (one, other) => Math.max(1, Math.hypot(one[0] - other[0], one[1] - other[1]));
+const span = (one, other) => Math.max(1, distance(one, other));
 
 /** Frames the drawing, within the canvas so that the corners stay in reach. @param {Drawing | null} drawing */
 export function showSelection(drawing) {
-  const [selection, box] = [byId("selection"), drawing && boundsOf(drawing.strokes)];
+  const [selection, box] = [byId("selection"), drawing && boundsOf(drawing)];
   selection.hidden = !box;
   if (!drawing || !box) return;
   const margins = [
-    (box.y - box.height / 2) / drawing.height,
-    1 - (box.x + box.width / 2) / drawing.width,
-    1 - (box.y + box.height / 2) / drawing.height,
-    (box.x - box.width / 2) / drawing.width,
+    box[1] / drawing.height,
+    1 - box[2] / drawing.width,
+    1 - box[3] / drawing.height,
+    box[0] / drawing.width,
   ];
   selection.style.inset = margins.map((share) => `max(10px, ${100 * share}%)`).join(" ");
 }

@@ -1,25 +1,20 @@
-// Turns a mouse, a pen or fingers on the canvas into strokes and moves.
+// Turns a mouse, a pen or fingers on the canvas into strokes, labels and moves.
 
 /** @import { Trace } from "../shared/capture.js" */
-/** @import { Drawing, Stroke } from "../types.js" */
+/** @import { Drawing, Stroke } from "./types.js" */
 /** @import { DrawingHistory } from "./history.js" */
 /** @import { Toolbar } from "./toolbar.js" */
 import { byId } from "../dom.js";
 import { StrokeCapture } from "../shared/capture.js";
 import { moved } from "./geometry.js";
+import { labelInvitation } from "./label-view.js";
+import { ARROWS, Labeller } from "./labeller.js";
 import { Layers } from "./layers.js";
 import { Move, showSelection } from "./mover.js";
 
-/** @type {Record<string, [number, number, number]>} */
-const NUDGES = {
-  ArrowLeft: [-10, 0, 1],
-  ArrowRight: [10, 0, 1],
-  ArrowUp: [0, -10, 1],
-  ArrowDown: [0, 10, 1],
-  "+": [0, 0, 1.05],
-  "=": [0, 0, 1.05],
-  "-": [0, 0, 1 / 1.05],
-};
+/** @type {Record<string, [dx: number, dy: number, scale?: number]>} */
+const NUDGES = { ...ARROWS, "+": [0, 0, 1.05], "=": [0, 0, 1.05], "-": [0, 0, 1 / 1.05] };
+const NEARLY_WHITE = /^#([ef].){3}$/i;
 
 /** Sends `progress` whenever `drawing` changes under the pointer, and `abandon` if that then comes to nothing. */
 export class Pad extends EventTarget {
@@ -29,16 +24,17 @@ export class Pad extends EventTarget {
   #live = null;
   /** @type {Move | null} */
   #move = null;
-  /** What the layers show, apart from the live stroke. @type {Drawing | null} */
+  /** What the layers show, apart from the live stroke. @type {Stroke[] | null} */
   #painted = null;
   /** @type {StrokeCapture} */
   #capture = new StrokeCapture(this.#element, {
     width: () => this.history.current.width,
     begin: (trace) => this.#begin(trace),
-    extend: (_, from) => this.#extend(from),
-    end: () => this.#end(),
-    discard: () => this.#discard(),
+    extend: (trace, from) => (this.#live ? this.#extend(this.#live, from) : this.#labeller.extend(trace)),
+    end: (trace) => (this.#live ? this.#end(this.#live) : this.#labeller.end(trace)),
+    discard: () => (this.#live ? this.#discard() : this.#labeller.discard()),
   });
+  #labeller;
 
   /** @param {DrawingHistory} history @param {Toolbar} toolbar */
   constructor(history, toolbar) {
@@ -46,32 +42,43 @@ export class Pad extends EventTarget {
     this.history = history;
     this.toolbar = toolbar;
     const pad = this.#element;
+    pad.append(labelInvitation());
+    this.#labeller = new Labeller(pad, history, () => toolbar.tool === "label");
+    for (const type of ["progress", "abandon"]) {
+      this.#labeller.addEventListener(type, () => this.dispatchEvent(new Event(type)));
+    }
     pad.addEventListener("pointermove", (event) => this.#drag(event));
     for (const type of /** @type {const} */ (["pointerup", "pointercancel", "lostpointercapture"])) {
       pad.addEventListener(type, (event) => this.#lift(event));
     }
     pad.addEventListener("wheel", (event) => this.#turnWheel(event), { passive: false });
     pad.addEventListener("keydown", (event) => this.#pressKey(event));
-    history.addEventListener("change", () => this.#painted !== history.current && this.#repaint());
-    toolbar.addEventListener("change", () => this.#decorate(history.current));
+    history.addEventListener("change", () => this.#follow());
+    toolbar.addEventListener("change", () => {
+      this.#labeller.finish();
+      this.#decorate(history.current);
+    });
     new ResizeObserver(() => this.#repaint()).observe(pad);
     this.#followDensity();
   }
 
-  /** The drawing as it is now, with the stroke or the move in progress. @returns {Drawing} */
+  /** The drawing as it is now, with the stroke, label or move in progress. @returns {Drawing} */
   get drawing() {
     const [live, { current }] = [this.#live, this.history];
-    if (!live) return this.#move?.result ?? current;
+    if (!live) return this.#move?.result ?? this.#labeller.drawing;
     return { ...current, strokes: [...current.strokes, { ...live, points: [...live.points] }] };
   }
 
   get inUse() {
-    return Boolean(this.#live || this.#move);
+    return Boolean(this.#live || this.#move || this.#labeller.inUse);
   }
 
   /** @param {Trace} trace */
-  #begin({ down, erasing, points }) {
+  #begin(trace) {
+    const { down, erasing, points } = trace;
     const tool = erasing ? "eraser" : this.toolbar.tool;
+    if (tool === "label") return this.#labeller.begin(trace);
+    this.#labeller.finish();
     if (tool === "move") {
       this.#element.setPointerCapture(down.pointerId);
       const byCorner = byId("selection").contains(/** @type {Node} */ (down.target));
@@ -80,25 +87,32 @@ export class Pad extends EventTarget {
       return false; // a pinch needs two pointers, so the move follows them itself
     }
     this.#live = { ...this.toolbar.brush(tool), points };
-    this.#layers.add(this.#live, 0, false);
-    byId("invitation").hidden = true;
+    this.#layers.add(this.#live);
+    this.#decorate(this.drawing);
     return true;
   }
 
-  /** @param {number} from */
-  #extend(from) {
-    if (!this.#live) return;
-    this.#layers.add(this.#live, from, false);
+  /** @param {Stroke} stroke @param {number} from */
+  #extend(stroke, from) {
+    this.#layers.add(stroke, from);
     this.dispatchEvent(new Event("progress"));
   }
 
-  #end() {
-    const [stroke, { current }] = [this.#live, this.history];
-    if (!stroke || (stroke.tool === "eraser" && !current.strokes.length)) return this.#discard();
+  /** @param {Stroke} stroke */
+  #end(stroke) {
+    const { current } = this.history;
+    const erases = stroke.tool === "eraser";
+    const labels = erases ? this.#labeller.spared(stroke) : current.labels;
+    if (erases && !current.strokes.length) {
+      this.#discard();
+      if (labels.length < current.labels.length) this.history.commit({ ...current, labels });
+      return;
+    }
     this.#live = null;
-    this.#layers.add(stroke, stroke.points.length);
-    this.#painted = { ...current, strokes: [...current.strokes, stroke] };
-    this.history.commit(this.#painted);
+    const strokes = [...current.strokes, stroke];
+    this.#layers.finish(strokes, strokes.length - 1, stroke.points.length);
+    this.#painted = strokes;
+    this.history.commit({ ...current, strokes, labels });
   }
 
   #discard() {
@@ -110,6 +124,7 @@ export class Pad extends EventTarget {
   /** @param {PointerEvent} event */
   #drag(event) {
     this.#outlineBrush(event);
+    if (this.toolbar.tool === "label") this.#labeller.hover(event, this.#capture.pointsOf([event])[0]);
     if (!this.#move?.fingers.has(event.pointerId)) return;
     this.#move.drag(event.pointerId, this.#capture.pointsOf([event])[0]);
     this.#repaint();
@@ -134,7 +149,14 @@ export class Pad extends EventTarget {
 
   /** @param {KeyboardEvent} event */
   #pressKey(event) {
-    if (!(event.key in NUDGES) || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (
+      event.target !== this.#element ||
+      !(event.key in NUDGES) ||
+      event.ctrlKey ||
+      event.metaKey ||
+      event.altKey
+    )
+      return;
     event.preventDefault();
     this.history.nudge(moved(this.history.current, ...NUDGES[event.key]));
   }
@@ -142,26 +164,36 @@ export class Pad extends EventTarget {
   /** @param {PointerEvent} event */
   #outlineBrush({ clientX, clientY }) {
     const { tool } = this.toolbar;
-    if (tool === "pen" || tool === "move") return;
+    if (tool === "pen" || tool === "label" || tool === "move") return;
     const { left, top, width } = this.#element.getBoundingClientRect();
     const { style } = byId("brush-outline");
     style.width = `${(this.toolbar.brush(tool).width * width) / this.history.current.width}px`;
     style.translate = `calc(${clientX - left}px - 50%) calc(${clientY - top}px - 50%)`;
   }
 
+  #follow() {
+    const { current } = this.history;
+    if (this.#painted === current.strokes) this.#decorate(current);
+    else this.#repaint();
+  }
+
   #repaint() {
     const drawing = this.#move?.result ?? this.history.current;
     this.#element.style.setProperty("--aspect", String(drawing.width / drawing.height));
     this.#layers.show(drawing);
-    if (this.#live) this.#layers.add(this.#live, 0, false);
-    this.#painted = drawing;
+    if (this.#live) this.#layers.add(this.#live);
+    this.#painted = drawing.strokes;
     this.#decorate(drawing);
   }
 
   /** @param {Drawing} drawing */
   #decorate(drawing) {
     this.#element.dataset.tool = this.toolbar.tool;
-    byId("invitation").hidden = drawing.strokes.length > 0 || this.inUse;
+    const hasWhite = drawing.strokes.some(
+      ({ tool, colour }) => tool === "paint" && NEARLY_WHITE.test(colour),
+    );
+    this.#element.classList.toggle("with-white", hasWhite);
+    this.#labeller.show(drawing);
     showSelection(this.toolbar.tool === "move" ? drawing : null);
   }
 

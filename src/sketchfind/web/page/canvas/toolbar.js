@@ -1,18 +1,25 @@
 // The controls around the canvas: tool, brush size, colour, shape, undo, redo and clear.
 
-/** @import { Brush, Tool } from "../types.js" */
+/** @import { Brush, Tool } from "./types.js" */
 /** @import { DrawingHistory } from "./history.js" */
-import { byId, inputsIn, make, onClick, say } from "../dom.js";
-import { reshaped, shapeOf } from "./geometry.js";
+import { byId, icon, inputsIn, make, onClick, say } from "../dom.js";
+import { blank, reshaped, shapeOf } from "./geometry.js";
+import { isBlank } from "./visible.js";
 
-/** @type {Record<Tool, string>} */
-const HINTS = {
-  pen: "Draw the main outlines.",
-  eraser: "Rub out lines and colour.",
-  paint: "",
-  empty: "Mark where nothing was.",
-  focus: "Mark the part that matters most.",
-  move: "Drag to move. Drag a corner to scale.",
+/** Each has an icon of its own name. @type {Record<Tool, {name: string, key: string, title: string, hint: string}>} */
+export const TOOLS = {
+  pen: { name: "Pen", key: "P", title: "Pen", hint: "Draw the main outlines." },
+  label: {
+    name: "Label",
+    key: "T",
+    title: "Name what you cannot draw",
+    hint: "Drag a box, or tap a drawn thing, and name it.",
+  },
+  paint: { name: "Colour", key: "C", title: "Paint the colours you remember", hint: "" },
+  eraser: { name: "Eraser", key: "E", title: "Eraser", hint: "Rub out anything." },
+  empty: { name: "Nothing", key: "N", title: "Nothing was here", hint: "Mark where nothing was." },
+  focus: { name: "Matters", key: "F", title: "This part matters", hint: "Circle or mark what matters most." },
+  move: { name: "Move", key: "M", title: "Move and scale", hint: "Drag to move. Drag a corner to scale." },
 };
 const PALETTE = {
   Red: "#d2352c",
@@ -31,13 +38,14 @@ const PALETTE = {
 export class Toolbar extends EventTarget {
   /** @type {Tool} */
   tool = "pen";
-  #widths = { pen: 4, eraser: 40, paint: 70, empty: 80, focus: 80, move: 0 };
+  #widths = { pen: 4, eraser: 40, paint: 70, empty: 80, focus: 50, label: 0, move: 0 };
   #size = byId("brush-size", HTMLInputElement);
   #colour = byId("colour", HTMLInputElement);
 
   /** @param {DrawingHistory} history */
   constructor(history) {
     super();
+    byId("tools").replaceChildren(...Object.entries(TOOLS).map(toolButton));
     for (const input of inputsIn("tools")) {
       input.addEventListener("change", () => this.choose(/** @type {Tool} */ (input.value)));
     }
@@ -49,8 +57,8 @@ export class Toolbar extends EventTarget {
     onClick("undo", () => history.undo());
     onClick("redo", () => history.redo());
     onClick("clear", () => {
-      history.commit({ ...history.current, strokes: [] });
-      this.choose("pen");
+      history.replace(blank(history.current));
+      if (this.tool !== "label") this.choose("pen");
     });
     history.addEventListener("change", () => reflect(history));
     reflect(history);
@@ -61,9 +69,9 @@ export class Toolbar extends EventTarget {
   choose(tool) {
     this.tool = tool;
     for (const input of inputsIn("tools")) input.checked = input.value === tool;
-    say("tool-hint", HINTS[tool]);
+    say("tool-hint", TOOLS[tool].hint);
     byId("palette").hidden = tool !== "paint";
-    this.#size.hidden = tool === "pen" || tool === "move";
+    this.#size.hidden = ["pen", "label", "move"].includes(tool);
     this.#size.valueAsNumber = this.#widths[tool];
     this.dispatchEvent(new Event("change"));
   }
@@ -98,10 +106,21 @@ export class Toolbar extends EventTarget {
   }
 }
 
+/** @param {[string, (typeof TOOLS)[Tool]]} entry */
+function toolButton([value, { name, key, title }]) {
+  const radio = make("input", { type: "radio", name: "tool", value, ariaKeyShortcuts: key });
+  return make("label", { title: `${title} (${key})` }, radio, icon(value), make("span", {}, name));
+}
+
 /** @param {DrawingHistory} history */
 function reflect({ current, past, future }) {
-  const usable = { undo: past, redo: future, clear: current.strokes, save: current.strokes };
-  for (const [id, { length }] of Object.entries(usable)) byId(id, HTMLButtonElement).disabled = !length;
+  const usable = {
+    undo: past.length,
+    redo: future.length,
+    clear: current.strokes.length + current.labels.length,
+    save: !isBlank(current),
+  };
+  for (const [id, isUsable] of Object.entries(usable)) byId(id, HTMLButtonElement).disabled = !isUsable;
   const shape = shapeOf(current);
   for (const input of inputsIn("shapes")) input.checked = input.value === shape;
   const paper = /-(US|CA|MX|PH)$/.test(navigator.language) ? "letter" : "a4";

@@ -1,12 +1,17 @@
-// "Why this one?": lays the sketch over the picture, and colours the areas by how well they match.
+// "Why this one?": lays the sketch and its labels over the picture, coloured by how well they match.
 
-/** @import { Explanation, Hit, Query } from "../types.js" */
+/** @import { Drawing } from "../canvas/types.js" */
+/** @import { Explanation, Hit } from "../schema.js" */
+/** @import { Query } from "../types.js" */
 import * as api from "../api.js";
+import { isBlank } from "../canvas/visible.js";
 import { byId, contextOf, make, setText } from "../dom.js";
 import { sentence } from "../wording.js";
+import { colourOf, viewOf } from "./why-parts.js";
 
-const POOR = [255, 122, 26]; // orange to turquoise, which colour-blind eyes tell apart too
-const GOOD = [0, 224, 198];
+const boxes = byId("overlay").appendChild(make("div", { id: "why-boxes" }));
+const rows = make("ul", { id: "why-parts" });
+byId("why-details").prepend(rows);
 
 let turn = 0;
 /** The layers that were switched off stay off from one picture to the next. @type {Set<string>} */
@@ -27,11 +32,24 @@ export async function showExplanation(hit, query) {
   if (mine !== turn) return;
   byId("why-details").hidden = found instanceof api.Problem;
   if (found instanceof api.Problem) return setText("why-text", sentence(found.message));
-  setText("why-text", "Your sketch, where it fits this picture best.");
-  paintAreas(found.match);
+  const sketch = /** @type {Drawing} */ (query.sketch);
+  const hasStrokes = !isBlank({ ...sketch, labels: [] });
+  const hasAreas = hasStrokes && found.match.flat().some((fit) => fit !== null);
+  const parts = found.parts.map((part) => viewOf(part, sketch));
+  const words = [
+    hasStrokes && "Your sketch, where it fits this picture best.",
+    parts.length && "Dashed boxes show where you put things, and solid ones where they were found.",
+  ];
+  setText("why-text", words.filter(Boolean).join(" "));
+  boxes.replaceChildren(...parts.flatMap((part) => part.boxes));
+  rows.replaceChildren(...parts.map((part) => part.row));
+  boxes.hidden = false;
+  if (hasAreas) paintAreas(found.match);
+  byId("why-areas").hidden = !hasAreas;
   byId("why-layers").replaceChildren(
-    ...layer("why-lines", "Sketch", found.lines),
-    switchFor("why-areas", "Areas"),
+    ...layer("why-lines", "Sketch", hasStrokes ? found.lines : null),
+    ...(hasAreas ? [switchFor("why-areas", "Areas")] : []),
+    ...(parts.length && hasStrokes ? [switchFor("why-boxes", "Boxes")] : []),
     ...layer("why-edges", `Edges at β = ${found.beta}`, found.edges),
     ...layer("why-partitions", "Partitions", found.partitions),
   );
@@ -69,8 +87,7 @@ function paintAreas(match) {
   [canvas.width, canvas.height] = [match[0].length, match.length];
   const image = new ImageData(canvas.width, canvas.height);
   match.flat().forEach((fit, index) => {
-    if (fit !== null)
-      image.data.set([...POOR.map((poor, channel) => poor + (GOOD[channel] - poor) * fit), 255], 4 * index);
+    if (fit !== null) image.data.set([...colourOf(fit), 255], 4 * index);
   });
   contextOf(canvas).putImageData(image, 0, 0);
 }
