@@ -45,7 +45,7 @@ def test_validation_stops_at_the_first_fault(fields):
 
 @pytest.mark.parametrize(
     ("start", "item", "message"),
-    [(b'{"a":[', b"[],", "more values than a drawing"), (b"<ink ", b'a="" ', "600,000 attributes")],
+    [(b'{"strokes":[', b"[],", "more values than a drawing"), (b"<ink ", b'a="" ', "600,000 attributes")],
 )
 def test_too_many_values_are_refused_before_parsing(start, item, message):
     with pytest.raises(InputError, match=message):
@@ -57,7 +57,7 @@ def test_too_many_values_are_refused_before_parsing(start, item, message):
     [
         b"<ink/>",
         b'<ink><trace type="penUp">0 0, 9 9</trace></ink>',
-        b'{"width": 8, "height": 6}',
+        b'{"width": 8, "height": 6, "strokes": []}',
         b'{"width": 8, "height": 6, "strokes": [{"points": [[4, 3]]}, {"points": [[4, 3]], "tool": "eraser"}]}',
     ],
 )
@@ -69,7 +69,7 @@ def test_a_blank_file_is_not_offered_for_editing(file):
 @pytest.mark.parametrize(
     ("file", "message"),
     [
-        (b"{}", "the width of the canvas is missing"),
+        (b'{"strokes":[]}', "the width of the canvas is missing"),
         (
             b'{"width":8,"height":6,"strokes":[{"points":[[0,0],[1]]}]}',
             "point 2 of stroke 1 must be two to four",

@@ -1,9 +1,13 @@
+import io
 import json
 
 import numpy as np
 import pytest
 from page.visitor import SQUARE
+from PIL import Image
 from playwright.sync_api import expect
+
+from sketchfind.ink.drawing import Drawing
 
 LINE = [(0.6, 0.8), (0.7, 0.8), (0.8, 0.8), (0.9, 0.8)]
 
@@ -148,3 +152,53 @@ def test_save_and_open(user, tmp_path):
     expect(user["toast"]).to_contain_text("Opened sketch.json")
     assert user.settled()["sketch"] == drawn
     user.sees_first("005.jpg")
+
+
+def test_erased_strokes_do_not_count_in_scaling(user):
+    middle = np.add(SQUARE, 0.15)
+    user.stroke(middle)
+    user.stroke(LINE)
+    user.choose("Eraser")
+    user.stroke(LINE)
+    user.choose("Move")
+    user.stroke([(0.65, 0.65), (0.8, 0.8)])
+    assert extent(user.strokes()[:1]) == pytest.approx([160, 120, 640, 480], abs=8)
+
+
+def test_other_shapes_and_back_change_nothing(user):
+    user.stroke([(0.02, 0.3), (0.5, 0.1), (0.9, 0.6)])
+    user.choose("Colour")
+    user.stroke([(0.01, 0.01), (1.05, 0.01)])
+    before = extent(user.strokes())
+    user.choose("Portrait")
+    assert extent(user.strokes()[:1])[2] <= 600
+    user.choose("Pen")
+    user.stroke([(0.4, 0.3), (0.6, 0.3)])
+    user.choose("Square")
+    user.choose("Landscape")
+    assert extent(user.strokes()) == pytest.approx(before, abs=0.1)
+
+
+@pytest.mark.parametrize("pieces", [[SQUARE], [SQUARE[:3], SQUARE[2:]], [SQUARE[:3]]])
+def test_a_ring_shows_filled_just_when_the_search_fills_it(user, pieces):
+    user.stroke(LINE)
+    user.choose("Matters")
+    for piece in pieces:
+        user.stroke(piece)
+    searched = Drawing.model_validate(user.settled()["sketch"]).to_sketch().focus[140, 140]
+    assert (user.pixel("focus", (0.35, 0.35))[3] > 0) == searched == (pieces[-1][-1] == SQUARE[0])
+
+
+def test_a_phone_shows_every_colour_and_white_paint_shows(visit, address):
+    user = visit(address, has_touch=True, is_mobile=True, viewport={"width": 360, "height": 740})
+    user.choose("Colour")
+    for swatch in user["palette"].locator("input").all():
+        expect(swatch).to_be_in_viewport(ratio=1)
+    user.choose("White")
+    user.stroke(LINE, "touch")
+    shown = (
+        Image.open(io.BytesIO(user["pad"].screenshot()))
+        .convert("L")
+        .resize((20, 20), Image.Resampling.NEAREST)
+    )
+    assert shown.getpixel((15, 16)) > shown.getpixel((15, 8)) + 15

@@ -52,8 +52,10 @@ def test_a_photo_of_the_sheet_sets_its_ticked_options(visit, address, tmp_path):
     (path := tmp_path / "photo.jpg").write_bytes(photograph(sketch, 1, {"mirrored", "blank_is_empty"}))
     user.pick("Scan paper", path)
     user.sees_first("009.jpg")
-    expect(user.page.get_by_label("Mirrored")).to_be_checked()
     assert user.settled()["method"] == {"name": "auto", "mirrored": True, "blank": "empty"}
+    for button, is_ticked in ("Undo", False), ("Redo", True), ("Clear", False), ("Undo", True):
+        user.press(button)
+        assert (user.settled()["method"] != "auto") == is_ticked
     user.pick("Open", sketch)
     expect(user["toast"]).to_contain_text("Opened sketch.png")
     assert user.settled()["method"] == "auto"
@@ -68,3 +70,42 @@ def test_the_inbox_reaches_the_canvas(serve, gallery, tmp_path):
     assert len(user.strokes()) == 1
     (tmp_path / "junk.png").write_text("junk")
     expect(user["toast"]).to_contain_text("junk.png in the inbox cannot be read")
+
+
+def test_a_drawing_that_came_while_the_page_was_closed_is_shown_once(serve, gallery, tmp_path):
+    inbox = Inbox(tmp_path)
+    scenes.sketch_image(34).save(tmp_path / "scan.png")
+    for now in 0, 1:
+        inbox.look(now)
+    user = serve(create_app(gallery, inbox=inbox))
+    user.sees_first("034.jpg")
+    user.press("Clear")
+    user.settled()
+    with user.page.expect_response("**/api/inbox"):
+        user.page.reload()
+    assert not user.strokes()
+
+
+def test_of_two_files_the_later_one_wins(user, tmp_path):
+    held = []
+    user.page.route("**/api/drawings", lambda route: held.append(route), times=1)
+    for seed in 12, 13:
+        scenes.sketch_image(seed).save(path := tmp_path / f"{seed}.png")
+        user.drop(path)
+    user.sees_first("013.jpg")
+    with user.page.expect_request_finished():
+        held[0].continue_()
+    user.stroke(SQUARE[:1])
+    expect(user["toast"]).to_contain_text("Opened 13.png")
+
+
+def test_a_file_is_not_blamed_for_the_server_nor_a_blank_one_opened(user, tmp_path):
+    user.expected_faults += ["ERR_FAILED", "status of 400"]
+    user.stroke(SQUARE)
+    user.page.route("**/api/drawings", lambda route: route.abort(), times=1)
+    (path := tmp_path / "pen.inkml").write_text("<ink/>")
+    user.drop(path)
+    expect(user["toast"]).to_contain_text("pen.inkml was not opened: the server cannot be reached")
+    user.press("Try again")
+    expect(user["toast"]).to_contain_text("blank")
+    assert len(user.strokes()) == 1

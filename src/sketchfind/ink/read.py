@@ -19,20 +19,24 @@ from sketchfind.ink.sketch import Sketch
 from sketchfind.ink.stroke_json import read_stroke_json
 from sketchfind.ink.tracing import to_drawing
 from sketchfind.media.decoding import decoding
-from sketchfind.media.openers import open_image
-from sketchfind.media.pictures import as_srgb, read_pictures
+from sketchfind.media.pictures import as_srgb
 from sketchfind.media.signatures import identify
 from sketchfind.media.srgb import from_array
+from sketchfind.media.uploads import read_upload
 
 SketchSource: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | Array | Drawing | Sketch
 
 MAX_BYTES = 100 * 2**20
 MAX_TEXT_BYTES = 32 * 2**20
-MAX_UNREDUCED_PIXELS = 64_000_000  # for pictures in memory or with transparency, which are read at full size
+MAX_UNREDUCED_PIXELS = 64_000_000  # for pictures in memory, which are read at full size
 
-_JPEG_AREA = 3_200_000  # a 12-megapixel photo decodes straight to this, at half its size
-_OTHER_AREA = 25_000_000  # these may hold hairlines, which fade when they are shrunk
-_MAY_BE_TRANSPARENT = ("PNG", "WEBP", "GIF", "TIFF", "AVIF")
+_PHOTO_AREA = 3_200_000  # a 12-megapixel JPEG decodes straight to this, at half its size
+_OTHER_AREA = 16_000_000  # these may hold hairlines, which fade when they are shrunk
+_PHOTO_KINDS = ("JPEG", "HEIF", "RAW", "PDF")
+
+
+class NotASketch(UnreadableFile):
+    """The file is of another kind altogether, as against a sketch with a fault."""
 
 
 def read_sketch(source: SketchSource) -> Sketch:
@@ -90,14 +94,20 @@ def _read(source: SketchSource) -> Sketch | Drawing:
 
 def _read_bytes(data: bytes, name: str = "") -> Sketch | Drawing:
     _check_size(data, MAX_BYTES)
-    if identify(data, name):
-        return read_pixels(_decode(data, name))
+    kind = identify(data, name)
+    if kind and not data.startswith((b"{", b"<")):  # text may mention what marks a PDF
+        area = _PHOTO_AREA if kind in _PHOTO_KINDS else _OTHER_AREA
+        return read_pixels(_rgb(read_upload(data, name, area=area, keep_alpha=True).image))
     is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = data[: MAX_TEXT_BYTES + 1].decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace").lstrip()
     if not text.startswith(("{", "<")):
-        raise UnreadableFile("not a picture, SVG, InkML or stroke JSON" if text else "the file is empty")
+        raise NotASketch("not a picture, SVG, InkML or stroke JSON" if text else "the file is empty")
     _check_size(data, MAX_TEXT_BYTES)
-    return read_stroke_json(text) if text.startswith("{") else _read_xml(data.lstrip())
+    if text.startswith("<"):
+        return _read_xml(data.lstrip())
+    if '"strokes"' not in text and '"labels"' not in text:
+        raise NotASketch("JSON that is no drawing: it has neither strokes nor labels")
+    return read_stroke_json(text)
 
 
 def _check_size(data: bytes, limit: int) -> None:
@@ -115,19 +125,7 @@ def _read_xml(data: bytes) -> Sketch | Drawing:
         return read_digital(_rgb(render_svg(root)))
     if root.tag == "ink":
         return read_inkml(root)
-    raise UnreadableFile("XML that is neither SVG nor InkML")
-
-
-def _decode(data: bytes, name: str) -> Array:
-    """The RGB pixels of a picture file."""
-    kind = identify(data, name)
-    if kind in _MAY_BE_TRANSPARENT:
-        with decoding():
-            image = open_image(data, kind)
-            if image.has_transparency_data:  # `read_pictures` would lose white strokes
-                return _rgb(image)
-    area = _JPEG_AREA if kind == "JPEG" else _OTHER_AREA
-    return np.asarray(next(read_pictures(data, name, area=area)).image)
+    raise NotASketch("XML that is neither SVG nor InkML")
 
 
 def _rgb(image: Image.Image) -> Array:
