@@ -11,7 +11,7 @@ from sketchfind.errors import InputError
 from sketchfind.features.arp import REGION_GRID
 from sketchfind.features.edges import BETAS
 from sketchfind.methods.arp import Arp
-from sketchfind.methods.arp.match import region_pairs
+from sketchfind.methods.arp.regions import region_pairs
 from sketchfind.methods.fusion import Fusion
 from sketchfind.methods.idm import Idm
 from sketchfind.methods.registry import method_named

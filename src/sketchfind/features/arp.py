@@ -92,6 +92,11 @@ def describe(lengths: Array, grid: Grid) -> Array:
     return np.asarray(np.rint(np.concatenate([roots, spectra], axis=-1)).clip(0, 255), np.uint8)
 
 
+def counts_of(roots: Array, grid: Grid) -> Array:
+    """The edge counts that a descriptor's roots stand for. Rounding moves a count c by at most about √c / 4."""
+    return np.asarray((roots / _ROOT_SCALE) ** 2 * (32 / grid.partitions))
+
+
 def arp_feature(name: str, betas: Sequence[int], grid: Grid, boxes: Sequence[Box | None]) -> Feature:
     """One descriptor for each β and box."""
 

@@ -9,6 +9,7 @@ from sketchfind.arrays import Array
 from sketchfind.kernels.compiled import kernel
 from sketchfind.kernels.cores import in_slices
 
+FULL_WEIGHT = 127  # times a byte's difference, this fits in the 16 bits that vector instructions multiply
 _BLOCK = 64  # rows that every query visits while they are in the nearest cache
 _THREAD_WORK = 2_000_000  # values compared, below which a second thread only costs time
 
@@ -19,7 +20,7 @@ def least_manhattan(
     """For each row, the least over q of `scales[q] * sum(weights[q] * |queries[q] - window|)`.
 
     The window is as long as a query and starts `offsets[q]` bytes into the row's record. Records and queries
-    are bytes, weights int16 up to 127, and scales float32.
+    are bytes, weights int16 up to FULL_WEIGHT, and scales float32.
     """
     distances = np.empty(len(rows), np.float32)
     scan = _scan_for(queries.shape[1])

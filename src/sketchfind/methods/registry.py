@@ -25,6 +25,8 @@ _BUILT_IN = (
     "descriptors:DominantColour",
     "fusion:Mpeg7",
     "descriptors:PictureFinder",
+    "descriptors:Hog",
+    "descriptors:Tensor",
     "tags:Tags",
     "fusion:Fusion",
     "random:Random",

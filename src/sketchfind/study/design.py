@@ -4,9 +4,11 @@ import secrets
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from sketchfind.methods.registry import PAPER_PAIRS
+
 PAPER_MEASURES = (
     *("cs", "sc", "cl", "eh", "dc", "picturefinder", "tags"),
-    *("eh+cs", "eh+sc", "eh+cl", "eh+dc", "mpeg7", "random"),
+    *(*PAPER_PAIRS, "mpeg7", "random"),
 )
 BASELINES = ("random", "tags")
 MIN_ANSWERS = 50

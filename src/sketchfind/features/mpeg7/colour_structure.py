@@ -4,6 +4,7 @@ import numpy as np
 
 from sketchfind.arrays import Array
 from sketchfind.kernels.compiled import kernel
+from sketchfind.kernels.intrinsics import popcount
 
 # By the number of bins: (first bin, hue levels, Sum levels) of each zone of Diff, the most saturated first.
 _ZONES = {
@@ -115,12 +116,5 @@ def count_windows(cells: Array) -> Array:
                 held |= held >> np.uint64(1)
                 held |= held >> np.uint64(2)
                 held |= held >> np.uint64(4)
-                counts[cell] += _set_bits(np.int64(held & whole_windows))
+                counts[cell] += popcount(np.int64(held & whole_windows))
     return counts
-
-
-@kernel
-def _set_bits(word: np.int64) -> np.int64:
-    pairs = word - (word >> 1 & 0x5555555555555555)
-    nibbles = (pairs & 0x3333333333333333) + (pairs >> 2 & 0x3333333333333333)
-    return (nibbles + (nibbles >> 4) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56

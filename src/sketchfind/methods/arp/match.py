@@ -1,8 +1,4 @@
-"""The `arp` method: which regions of sketch and picture are compared, and with what weights.
-
-Sketch and pictures are cut into the same regions. Laying one region on another implies a shift, a change of
-scale or one of proportions, and a pair is compared when the invariances that it needs are switched on.
-"""
+"""The `arp` method: the sketch's descriptors and weights, and the best match over regions and β."""
 
 from functools import partial, reduce
 from typing import NamedTuple
@@ -13,43 +9,20 @@ import numpy as np
 from sketchfind.arrays import Array
 from sketchfind.errors import InputError
 from sketchfind.features import edge_plan
-from sketchfind.features.arp import (
-    REGION_GRID,
-    REGIONS,
-    bounding_box,
-    describe,
-    line_lengths,
-    partition_table,
-)
-from sketchfind.features.edges import MIN_BETA, WHOLE, Box, EdgePoints
+from sketchfind.features.arp import REGION_GRID, REGIONS, Grid, describe, line_lengths, partition_table
+from sketchfind.features.edges import MIN_BETA, Box, EdgePoints
 from sketchfind.features.feature import Feature
 from sketchfind.ink.sketch import SIDE
-from sketchfind.measures.manhattan import least_manhattan
+from sketchfind.measures.arp import raw_distances
+from sketchfind.measures.manhattan import FULL_WEIGHT, least_manhattan
 from sketchfind.methods.arp.options import ArpOptions
+from sketchfind.methods.arp.regions import NO_TURN, Turn, box_of, cut_out, laid_on, region_pairs
 from sketchfind.methods.stored_edges import betas_within, edges_of_hit, grid_named, not_stored, stored_plan
 from sketchfind.search.context import Search
 from sketchfind.search.explanation import Explanation
 
-_BOXES: dict[str, Box | None] = {"whole": WHOLE, **REGIONS}
-_CORNERS = ("top left", "top right", "bottom right", "bottom left")
-_FULL_WEIGHT = 127
 _VECTOR_BYTES = 32
-
-
-def region_pairs(method: ArpOptions) -> list[tuple[str, str]]:
-    """Sketch region and picture region, once for each displacement."""
-    pairs = [("whole", "whole")]
-    if method.translation or method.scale or method.aspect:
-        pairs.append(("bounding box", "bounding box"))
-    if method.translation:
-        pairs += [("centre", corner) for corner in _CORNERS]  # a tenth of the frame, diagonally
-        pairs += [(_CORNERS[at], _CORNERS[at - step]) for at in range(4) for step in (1, 2)]  # a fifth
-    others = [
-        *(["centre"] if method.scale else []),
-        *(_CORNERS if method.scale and method.translation else []),
-        *(["wide", "tall"] if method.aspect else []),
-    ]
-    return pairs + [pair for other in others for pair in (("whole", other), (other, "whole"))]
+_TURNS_A_SECTOR = 3  # for explanations: steps of 15° on the usual grid
 
 
 class _Comparison(NamedTuple):
@@ -99,40 +72,68 @@ class ArpMatch:
     def explain(self) -> Explanation:
         edges = edges_of_hit(self._search)
         best = max(self._comparisons, key=lambda each: self._scores([each])[0])
-        box = _BOXES[best.theirs] or bounding_box(edges, best.beta)
-        own_box = self._box(best.ours)
-        ours, theirs = (
-            np.sqrt(line_lengths(points, [beta], self._grid, region)[0])
-            for points, beta, region in ((self._edges, MIN_BETA, own_box), (edges, best.beta, box))
-        )
+        box, own_box = box_of(best.theirs, edges, best.beta), self._box(best.ours)
+        theirs = np.sqrt(line_lengths(edges, [best.beta], self._grid, box)[0])
+        turn, ours = self._best_turn(own_box, theirs)
         agreement = np.minimum(ours + 1, theirs + 1) / np.maximum(ours + 1, theirs + 1)
-        agreement[self._weights(own_box, ours > 0) == 0] = np.nan
-        partitions = _laid_on(partition_table(self._grid) + 1, box)
+        agreement[self._weights(own_box, ours > 0, turn) == 0] = np.nan
+        partitions = laid_on(partition_table(self._grid) + 1, box)
         borders = (np.diff(partitions, axis=0, prepend=0) != 0) | (
             np.diff(partitions, axis=1, prepend=0) != 0
         )
         lines = cv2.dilate(self._search.sketch.lines.view(np.uint8), np.ones((2, 2), np.uint8))
         return Explanation(
-            lines=_laid_on(_cut_out(lines, own_box, SIDE), box) > 0,
+            lines=laid_on(cut_out(lines, own_box, SIDE, turn), box) > 0,
             match=np.r_[np.nan, agreement][partitions],
             beta=best.beta,
             edges=edges.map(best.beta),
             partitions=borders,
         )
 
+    def _best_turn(self, box: Box, theirs: Array) -> tuple[Turn, Array]:
+        """The turn at which the roots of the sketch's counts are nearest `theirs`, and those roots.
+
+        The spectra that were compared keep no angle, and are the same for a mirror image, so both are searched.
+        """
+        angular, radial = self._grid
+        if not self._method.rotation:
+            return NO_TURN, np.sqrt(line_lengths(self._edges, [MIN_BETA], self._grid, box)[0])
+        steps = angular * _TURNS_A_SECTOR
+        fine = line_lengths(self._edges, [MIN_BETA], Grid(steps, radial), box).reshape(radial, steps)
+        turned = {
+            Turn(360 * step / steps, flipped): np.roll(fine[:, ::-1] if flipped else fine, step, axis=1)
+            for flipped in (False, True)
+            for step in range(steps)
+        }
+        roots = {
+            turn: np.sqrt(each.reshape(-1, _TURNS_A_SECTOR).sum(axis=1)) for turn, each in turned.items()
+        }
+
+        def distance(turn: Turn) -> float:
+            known = (roots[turn] > 0) | (self._method.blank == "empty")
+            return float(np.abs(roots[turn] - theirs)[known].mean())
+
+        best = min(roots, key=distance)
+        return best, roots[best]
+
     def _scores(self, comparisons: list[_Comparison]) -> Array:
         """The best of some comparisons with one feature."""
         grid = self._grid
-        start, stop = (grid.partitions, grid.width) if self._method.rotation else (0, grid.partitions)
-        # Whole vectors are far faster, and the bytes that this takes in weigh nothing.
-        start = max(0, start - (start - stop) % _VECTOR_BYTES)
-        queries = np.array([self._vectors[each.ours][0][start:stop] for each in comparisons])
-        weights = np.array([self._vectors[each.ours][1][start:stop] for each in comparisons])
-        offsets = np.array([each.offset + start for each in comparisons])
-        return self._search.scored(partial(_closeness, queries, weights, offsets), comparisons[0].feature)
+        queries = np.array([self._vectors[each.ours][0] for each in comparisons])
+        weights = np.array([self._vectors[each.ours][1] for each in comparisons])
+        offsets = np.array([each.offset for each in comparisons])
+        if self._method.counts == "raw":
+            measure = partial(_raw_closeness, queries, weights, offsets, grid, self._method.rotation)
+        else:
+            start, stop = (grid.partitions, grid.width) if self._method.rotation else (0, grid.partitions)
+            # Whole vectors are far faster, and the bytes that this takes in weigh nothing.
+            start = max(0, start - (start - stop) % _VECTOR_BYTES)
+            queries, weights = queries[:, start:stop].copy(), weights[:, start:stop].copy()
+            measure = partial(_closeness, queries, weights, offsets + start)
+        return self._search.scored(measure, comparisons[0].feature)
 
     def _box(self, region: str) -> Box:
-        return _BOXES[region] or bounding_box(self._edges, MIN_BETA)
+        return box_of(region, self._edges, MIN_BETA)
 
     def _vector(self, region: str) -> tuple[Array, Array]:
         """The sketch's descriptor of a region, and a weight for each of its bytes."""
@@ -147,20 +148,22 @@ class ArpMatch:
             )
         else:
             weights[: grid.partitions] = by_partition
-        return describe(lengths, grid), np.rint(weights * _FULL_WEIGHT).astype(np.int16)
+        return describe(lengths, grid), np.rint(weights * FULL_WEIGHT).astype(np.int16)
 
-    def _weights(self, box: Box, inked: Array) -> Array:
+    def _weights(self, box: Box, inked: Array, turn: Turn = NO_TURN) -> Array:
         known = inked | (self._method.blank == "empty")
         empty = self._search.sketch.empty
         weights = np.asarray(known, float)
         if empty is not None:
-            weights = np.maximum(weights, self._means(empty, box))
-        return weights if self._importance is None else weights * self._means(self._importance, box)
+            weights = np.maximum(weights, self._means(empty, box, turn))
+        return weights if self._importance is None else weights * self._means(self._importance, box, turn)
 
-    def _means(self, values: Array, box: Box) -> Array:
+    def _means(self, values: Array, box: Box, turn: Turn) -> Array:
         table = partition_table(self._grid)
         count = self._grid.partitions
-        sums = np.bincount(table.ravel(), _cut_out(values.astype(np.float32), box, len(table)).ravel(), count)
+        sums = np.bincount(
+            table.ravel(), cut_out(values.astype(np.float32), box, len(table), turn).ravel(), count
+        )
         return np.asarray(sums / np.bincount(table.ravel(), minlength=count).clip(1))
 
 
@@ -170,13 +173,7 @@ def _closeness(queries: Array, weights: Array, offsets: Array, records: Array, r
     )
 
 
-def _cut_out(picture: Array, box: Box, side: int) -> Array:
-    left, top, right, bottom = box
-    source = np.array([[(right - left) / side, 0, left], [0, (bottom - top) / side, top]])
-    return cv2.warpAffine(picture, source, (side, side), flags=cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP)
-
-
-def _laid_on(picture: Array, box: Box) -> Array:
-    left, top, right, bottom = box
-    target = np.array([[(right - left) / len(picture), 0, left], [0, (bottom - top) / len(picture), top]])
-    return cv2.warpAffine(picture, target, (SIDE, SIDE), flags=cv2.INTER_NEAREST)
+def _raw_closeness(
+    queries: Array, weights: Array, offsets: Array, grid: Grid, rotation: bool, records: Array, rows: Array
+) -> Array:
+    return -raw_distances(records, rows, queries, weights, offsets, grid, rotation)

@@ -1,14 +1,10 @@
 """The options of `arp`."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from sketchfind.methods.shared_options import BETA, BLANK, GRID
 from sketchfind.search.method import Method
 from sketchfind.search.options import Option, option
-
-if TYPE_CHECKING:
-    pass
 
 
 @dataclass(frozen=True)
@@ -20,3 +16,11 @@ class ArpOptions(Method):
     scale: bool = option(False, Option("flag", "Forgive a drawing that is too large or small."))
     aspect: bool = option(False, Option("flag", "Forgive a drawing that is too wide or tall."))
     rotation: bool = option(False, Option("flag", "Forgive any turn."))
+    counts: str = option(
+        "root",
+        Option(
+            "choice",
+            "Compare square roots of edge counts, or raw counts as the paper does.",
+            choices=("root", "raw"),
+        ),
+    )

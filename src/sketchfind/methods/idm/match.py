@@ -2,7 +2,6 @@
 
 from functools import partial, reduce
 
-import cv2
 import numpy as np
 
 from sketchfind.arrays import Array
@@ -11,6 +10,7 @@ from sketchfind.features import edge_plan
 from sketchfind.features.edges import MIN_BETA, EdgePoints
 from sketchfind.features.idm import extent, small_maps
 from sketchfind.measures.idm import IdmQuery
+from sketchfind.methods.areas import cell_weights
 from sketchfind.methods.idm.options import IdmOptions
 from sketchfind.methods.stored_edges import betas_within, edges_of_hit, not_stored, stored_plan
 from sketchfind.search.context import Search
@@ -35,11 +35,8 @@ class IdmMatch:
         aspect = sketch.aspect if method.proportional else 1
         small = small_maps(EdgePoints.of_lines(sketch.lines), [MIN_BETA], method.size, aspect)[0]
         canvas = extent(method.size, aspect)
-        weights = np.asarray(small | (method.blank == "empty"), np.float32)
-        if sketch.empty is not None:
-            weights[canvas] = np.maximum(weights[canvas], _shrunk(sketch.empty, weights[canvas].shape))
-        if (importance := search.query.importance()) is not None:
-            weights[canvas] *= _shrunk(importance, weights[canvas].shape)
+        weights = np.full(small.shape, method.blank == "empty", np.float32)
+        weights[canvas] = cell_weights(search.query, small[canvas], method.blank)
         self._query = IdmQuery(
             small, np.rint(weights * _FULL_WEIGHT).astype(np.uint8), method.warp, method.context
         )
@@ -85,7 +82,3 @@ class IdmMatch:
 def _closeness(query: IdmQuery, places: Array, keep: int | None, records: Array, rows: Array) -> Array:
     maps = records.reshape(-1, records.shape[2])
     return -query.least_distances(maps, rows[:, None] * records.shape[1] + places, keep).astype(float)
-
-
-def _shrunk(values: Array, shape: tuple[int, ...]) -> Array:
-    return cv2.resize(values.astype(np.float32), shape[::-1], interpolation=cv2.INTER_AREA)

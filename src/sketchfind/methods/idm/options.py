@@ -1,14 +1,10 @@
 """The options of `idm`."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from sketchfind.methods.shared_options import BETA, BLANK, SIZE
 from sketchfind.search.method import Method
 from sketchfind.search.options import Option, option
-
-if TYPE_CHECKING:
-    pass
 
 
 @dataclass(frozen=True)
