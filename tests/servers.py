@@ -59,7 +59,7 @@ def serving(*arguments, env=None, **options):
             server.send_signal(signal.SIGTERM if sys.platform == "win32" else signal.SIGINT)
             server.wait(60)
             errors.seek(0)
-            server.said = errors.read()
+            server.printed, server.said = server.stdout.read(), errors.read()
             assert "Traceback" not in server.said, server.said
 
 
