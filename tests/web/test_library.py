@@ -39,7 +39,7 @@ def settled(api, pictures):
 def test_a_library_is_made_and_kept_through_http(library, tmp_path):
     photos = scenes.write_photos(tmp_path / "photos", range(2))
     scenes.write_photos(photos / "private [old]", [2])
-    (photos / "notes.docx").touch()
+    (photos / "node_modules").mkdir()
     (photos / "tags.csv").write_text("file,tags\n001.jpg,harbour\nnone.jpg,x\n")
     with served(library) as api:
 
@@ -52,7 +52,7 @@ def test_a_library_is_made_and_kept_through_http(library, tmp_path):
         root = content["here"]["key"]
         change("folders", paths=[root])
         settled(api, 3)
-        assert api.get("/library").json()["left_out"][".docx files"] == 1
+        assert api.get("/library").json()["left_out"]["node_modules folders"] == 1
 
         (folder,) = change("excludes", path=root, add=[content["folders"][0]["key"]])["folders"]
         assert names(api) == ["000.jpg", "001.jpg"]

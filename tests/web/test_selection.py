@@ -10,6 +10,7 @@ import zipfile
 import httpx
 import pytest
 import scenes
+from PIL import Image
 from servers import running, sketchfind, wait_until
 
 from sketchfind import Library
@@ -68,6 +69,23 @@ def test_the_shortlist_follows_a_move_and_outlasts_an_absence(library, photos, a
     (tmp_path / "away.jpg").rename(photos / "back.jpg")
     library.add(model=False)
     assert listed(library) == ["back.jpg", "renamed.jpg"]
+
+
+def test_the_shortlist_follows_an_edit_but_passes_to_no_other_picture(library, photos):
+    dated = Image.Exif()
+    dated.get_ifd(0x8769)[0x9003] = "2019:07:14 10:30:00"
+    scenes.photo(2).save(photos / "002.jpg", exif=dated)
+    library.add(model=False)
+    library.shortlist.add(*sorted(photos.iterdir()))
+    (photos / "000.jpg").rename(rated := photos / "rated.jpg")
+    library.add(model=False)
+    assert listed(library) == ["002.jpg", "001.jpg", "rated.jpg"]
+    rated.write_bytes(rated.read_bytes().replace(b"\xff\xd8", b"\xff\xd8\xff\xfe\x00\x07stars", 1))
+    scenes.photo(9).save(photos / "001.jpg")
+    scenes.photo(2).crop((40, 40, 400, 300)).save(photos / "002.jpg", exif=dated)
+    library.add(model=False)
+    assert listed(library) == ["002.jpg", "rated.jpg"]
+    assert library.shortlist.ids()[::2] == [id_of(library, "002"), id_of(library, "rated")]
 
 
 def test_a_refused_addition_adds_nothing(library, photos, monkeypatch):

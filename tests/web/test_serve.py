@@ -4,6 +4,7 @@ import configparser
 import plistlib
 import re
 import shlex
+import shutil
 import sys
 from types import SimpleNamespace
 
@@ -12,6 +13,7 @@ import pytest
 import scenes
 from servers import serving, sketchfind, wait_until
 
+from benchmarks import overload
 from sketchfind.cli import shortcut
 from sketchfind.web import instance
 
@@ -122,3 +124,15 @@ def test_the_launchers_for_macos_and_windows(tmp_path, monkeypatch):
     assert link.read_text().startswith(
         f'/env/pythonw.exe\n-P -m sketchfind serve --index "{tmp_path}/my pictures"'
     )
+
+
+@pytest.mark.linux("a cap on another process's memory")
+def test_one_visitor_cannot_take_the_server_down(gallery, tmp_path):
+    index = shutil.copytree(gallery.path, tmp_path / "index")
+    with serving("--read-only", "--no-browser", "--port", "0", "--index", index) as server:
+        overload.cap_memory(server.pid)
+        with overload.searching_meanwhile(server.address) as others:
+            statuses = {name: set(case()) for name, case in overload.cases(server.address).items()}
+    assert set().union(*statuses.values()) <= {200, 400, 413, 422, 429}, statuses
+    assert statuses["140 abandoned searches, then one"] == {200}
+    assert {status for status, _ in others} == {200}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 
-from sketchfind.errors import NotFound
+from sketchfind.errors import IndexUnavailable, NotFound
 from sketchfind.files.paths import absolute
 from sketchfind.library.base import AnyPath, Base
 from sketchfind.store import lookup, shortlist
@@ -13,7 +13,7 @@ from sketchfind.store.lookup import Entry
 
 
 class Shortlist:
-    """Kept by picture id, so it follows a moved file, and a deleted one is back in it once restored.
+    """Kept by picture id, so it follows a moved file, and a deleted one is back once restored. It follows edits too.
 
     A picture is named by a hit, an id, or an indexed file's path, which stands for all its pages or moments.
     """
@@ -25,12 +25,11 @@ class Shortlist:
         """If one is not in the library, none is added."""
         ids = self._ids_of(pictures)
         with self._database.reading() as connection:
-            for picture_id in ids:
-                lookup.row_of(connection, picture_id)
-        shortlist.change(self._database.path, add=ids)
+            new = [shortlist.item_of(connection, lookup.row_of(connection, each)) for each in ids]
+        shortlist.add(self._database.path, new)
 
     def remove(self, *pictures: Entry | AnyPath) -> None:
-        shortlist.change(self._database.path, remove=self._ids_of(pictures))
+        shortlist.remove(self._database.path, self._ids_of(pictures))
 
     def clear(self) -> None:
         self.remove(*self.ids())
@@ -41,12 +40,23 @@ class Shortlist:
 
     def entries(self) -> list[Entry]:
         """The latest first. Of identical copies, one that is online stands for all."""
-        rows = []
         with self._database.reading() as connection:
-            for picture_id in self.ids():
-                with suppress(NotFound):
-                    rows.append(lookup.row_of(connection, picture_id))
-            copies = lookup.entries(connection, rows)
+            rows = {}
+            for item in shortlist.items(self._database.path):
+                try:
+                    rows[lookup.row_of(connection, item.id)] = item
+                except NotFound:
+                    if (row := shortlist.row_of_edit(connection, item)) is not None:
+                        rows[row] = item
+            copies = lookup.entries(connection, list(rows))
+            changed = {
+                item.id: shortlist.item_of(connection, row)
+                for row, item in rows.items()
+                if (item.id, item.path) not in ((each.id, bytes(each.path)) for each in copies[row])
+            }
+        if changed:
+            with suppress(IndexUnavailable):  # a read-only index can still be listed
+                shortlist.replace(self._database.path, changed)
         return [min(copies[row], key=lambda entry: entry.offline) for row in rows]
 
     def _ids_of(self, pictures: Iterable[Entry | AnyPath]) -> list[str]:

@@ -22,6 +22,9 @@ _SHARE = 0.75  # of what the others leave, at most, so that large requests canno
 _BYTE_COST = 5
 # JSON grows far more than that: each value becomes an object, and each key may become a validation error.
 _JSON_COSTS = {b",": 80, b"[": 80, b"{": 80, b":": 1000}
+# One emoji, written out or escaped, makes Python take four bytes for every character of the text around it.
+_WIDE_SIGNS = (b"\xf0", b"\xf1", b"\xf2", b"\xf3", b"\xf4", b"\\ud", b"\\uD")
+_WIDE_BYTE_COST = 8
 
 
 class BodyLimits:
@@ -53,7 +56,7 @@ class BodyLimits:
             own += cost
             self._claimed += cost
             if own > _SHARE * BUDGET_BYTES:
-                raise HTTPException(413, "the request holds too many values")
+                raise HTTPException(413, "the request would take too much memory to read")
             if own > _SHARE * (BUDGET_BYTES - (self._claimed - own)):
                 raise busy("the server is busy with other large requests")
 
@@ -80,7 +83,10 @@ class BodyLimits:
                 grow(_BYTE_COST * len(chunk) + sum(cost * chunk.count(sign) for sign, cost in costs.items()))
                 body += chunk
             if not message.get("more_body"):
-                return bytes(body)
+                break
+        if costs and any(sign in body for sign in _WIDE_SIGNS):
+            grow(_WIDE_BYTE_COST * len(body))
+        return bytes(body)
 
     def _check_size(self, size: int) -> None:
         if size > self._max_bytes:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
 
 from sketchfind.errors import NotFound, UnreadableFile
@@ -19,6 +20,7 @@ from sketchfind.web import schema
 from sketchfind.web.policy import Policy
 
 _LARGE_AREA = 3_000_000
+_HUGE_AREA = 30_000_000  # decoding may take half a gigabyte, so these take turns
 # An id is made from the content, so its thumbnail changes only when a later release reads the file better.
 _FOR_A_DAY = {"Cache-Control": "private, max-age=86400, immutable"}
 _JPEG: dict[str, Any] = {"response_class": Response, "responses": {200: {"content": {"image/jpeg": {}}}}}
@@ -40,7 +42,7 @@ def original_of(library: Searching, picture_id: str, preferred: str | None = Non
 
 def picture_routes(library: Searching, policy: Policy) -> APIRouter:
     router = APIRouter(prefix="/pictures/{id}", tags=["pictures"])
-    decodes = RequestQueue(2)
+    decodes, huge_decodes = RequestQueue(2), RequestQueue(1)
     with_originals = policy.requires("originals", "this server does not give out originals")
 
     @router.get("")
@@ -61,13 +63,12 @@ def picture_routes(library: Searching, policy: Policy) -> APIRouter:
     async def large(id: str, request: Request) -> Response:
         """About 3 megapixels, upright and in sRGB. Where the original is offline or hidden, the thumbnail."""
 
-        def work() -> bytes:
-            if policy.permissions(request).large:
-                with suppress(NotFound, UnreadableFile):
-                    return _large_jpeg(original_of(library, id))
-            return library.thumbnail(id)
-
-        return Response(await decodes.take(work), media_type="image/jpeg")
+        if policy.permissions(request).large:
+            with suppress(Offline, UnreadableFile):
+                entry = await run_in_threadpool(original_of, library, id)
+                queue = huge_decodes if entry.width * entry.height > _HUGE_AREA else decodes
+                return Response(await queue.take(lambda: _large_jpeg(entry)), media_type="image/jpeg")
+        return Response(library.thumbnail(id), media_type="image/jpeg")
 
     @router.head("/original", dependencies=with_originals, include_in_schema=False)
     @router.get("/original", dependencies=with_originals, **_ANY_FILE)
