@@ -189,10 +189,10 @@ def test_the_inbox_reads_new_files_and_leaves_the_folder_alone(gallery, tmp_path
         scenes.sketch_image(6).save(tmp_path / "new.png")
         wait_until(lambda: api.get("/status").json()["inbox"] == 1)
         assert first(api, sketch=api.get("/inbox").json()["content"]["drawing"])["path"].endswith("006.jpg")
-        (tmp_path / "notes.txt").write_text("hello")
+        (tmp_path / "notes.png").write_text("hello")
         wait_until(lambda: api.get("/status").json()["inbox"] == 2)
         assert api.get("/inbox").json()["error"].startswith("not a picture")
-    assert sorted(os.listdir(tmp_path)) == ["new.png", "notes.txt", "old.png"]
+    assert sorted(os.listdir(tmp_path)) == ["new.png", "notes.png", "old.png"]
 
 
 def test_eight_clients_get_no_error_during_indexing(tmp_path):

@@ -90,9 +90,9 @@ def _paper_routes(inbox: Inbox | None) -> APIRouter:
     @router.get("/inbox")
     def latest_in_inbox() -> schema.InboxItem:
         """The drawing that was dropped into the inbox last."""
-        if not (inbox and inbox.latest):
+        if not (item := inbox.take() if inbox else None):
             raise NotFound("nothing has come into the inbox")
-        return inbox.latest
+        return item
 
     @router.get("/sheet", response_class=Response, responses={200: {"content": {"application/pdf": {}}}})
     def sheet(paper: Paper = "a4", shape: Shape = "landscape") -> Response:
