@@ -182,3 +182,32 @@ def test_a_missing_file_or_extra(tmp_path, monkeypatch):
     monkeypatch.setattr(formats, "find_spec", lambda _: None)
     with pytest.raises(MissingExtra, match="video"):
         next(key_frames("a.mp4"))
+
+
+@pytest.mark.parametrize("suffix", ["mov", "mkv"])
+@pytest.mark.parametrize("turns", range(4))
+def test_a_mirrored_clip(tmp_path, suffix, turns):
+    def mirror(_, stream):
+        stream.set_display_rotation(90 * turns, hflip=True)  # turn, then mirror
+
+    path = write(tmp_path / f"clip.{suffix}", [scene(1)] * 10, prepare=mirror)
+    for picture in (*key_frames(path, area=2000), frame_at(path, 0.2)):
+        assert shows(picture, np.rot90(scene(1), turns)[:, ::-1])
+
+
+def test_a_phones_position_camera_and_zone(tmp_path):
+    def describe(container, _):
+        container.metadata.update(
+            {
+                "creation_time": "2023-12-31T19:45:07Z",
+                "com.samsung.android.utc_offset": "+0900",
+                "com.apple.quicktime.location.ISO6709": "+35.6595+139.7005+035.1/",
+                "com.android.manufacturer": "Google",
+                "com.android.model": "Pixel 8",
+                "description": "Sunrise",
+            }
+        )
+
+    assert video_metadata(write(tmp_path / "clip.mkv", [BLACK], prepare=describe)) == Metadata(
+        date="2024-01-01T04:45:07", caption="Sunrise", camera="Google Pixel 8", position=(35.6595, 139.7005)
+    )

@@ -1,10 +1,9 @@
 """Colour that is stated by code points (ITU-T H.273) and not by a profile: wide gamuts, PQ and HLG."""
 
-from collections.abc import Callable
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from PIL import ImageFilter
+from PIL import Image
 
 if TYPE_CHECKING:
     from sketchfind.arrays import Array
@@ -25,8 +24,11 @@ _GAMMAS = {4: 2.2, 5: 2.8, 8: 1.0, 17: 2.6}
 
 _WHITE_NITS = 203  # of white paper in an HDR picture (ITU-R BT.2408)
 _HLG_PEAK_NITS, _HLG_GAMMA = 1000, 1.2  # BT.2100's reference display
-_KNEE = 0.7  # of white: below it nothing changes, and above it white is left at level 237 of 255
-_TABLE_SIDE = 52  # a node at every fifth level
+_KNEE = (
+    0.7  # of white: below it nothing changes, and white comes to level 237, which leaves room for highlights
+)
+_LIGHT_STEPS = 8192  # finer than sRGB's darkest level
+_BAND_PIXELS = 2**15  # stays in the processor's cache
 
 
 class CodePoints(NamedTuple):
@@ -56,45 +58,55 @@ def code_points_of_profile(profile: bytes) -> CodePoints | None:
     return None
 
 
-@lru_cache(maxsize=8)
-def table_to_srgb(colour: CodePoints) -> ImageFilter.Color3DLUT:
-    """One fixed mapping, so that a thumbnail, its large view and a clip's frames all look alike."""
+def apply_code_points(image: Image.Image, colour: CodePoints) -> Image.Image:
+    """To sRGB by one fixed mapping, so that a thumbnail, its large view and a clip's frames all look alike."""
     import numpy as np
 
-    levels = np.linspace(0, 255, _TABLE_SIDE)
-    levels = ((levels - 16) / 219).clip(0, 1) if colour.narrow else levels / 255
-    signal = np.stack(np.meshgrid(levels, levels, levels, indexing="ij")[::-1], axis=-1)  # red runs fastest
+    decode, luminance, to_srgb, encode = _conversion(colour)
+    pixels = np.array(image.convert("RGB")).reshape(-1, 3)
+    for start in range(0, len(pixels), _BAND_PIXELS):
+        band = pixels[start : start + _BAND_PIXELS]
+        light = decode.take(band.T)
+        if colour.transfer == HLG:  # it records the scene's light, to which the display adds contrast
+            light *= (luminance @ light) ** (_HLG_GAMMA - 1) * (_HLG_PEAK_NITS / _WHITE_NITS)
+        light = to_srgb @ light
+        if colour.is_hdr:
+            light = _tone_mapped(light)
+        band[:] = encode.take((light * _LIGHT_STEPS + 0.5).astype(np.int32), mode="clip").T
+    return Image.frombytes("RGB", image.size, pixels.data)
+
+
+@lru_cache(maxsize=8)
+def _conversion(colour: CodePoints) -> tuple["Array", ...]:
+    """A table from levels to light, the primaries' luminances, a matrix to sRGB's, and a table back to levels."""
+    import numpy as np
+
+    levels = np.arange(256)
+    decode = _linear(((levels - 16) / 219).clip(0, 1) if colour.narrow else levels / 255, colour.transfer)
     to_xyz = _to_xyz(_WIDE_PRIMARIES.get(colour.primaries, _BT709))
-    light = _decoded(colour.transfer)(signal)
-    if colour.transfer == HLG:  # it records the scene's light, to which the display adds contrast
-        light *= (light @ to_xyz[1])[..., None] ** (_HLG_GAMMA - 1) * _HLG_PEAK_NITS / _WHITE_NITS
     to_srgb = np.linalg.solve(_to_xyz(_BT709), to_xyz)
-    light = (light @ to_srgb.T / to_srgb.sum(axis=1)).clip(0)  # white stays white
-    light = _tone_mapped(light) if colour.is_hdr else light.clip(0, 1)
+    to_srgb /= to_srgb.sum(axis=1, keepdims=True)  # white stays white
+    light = np.linspace(0, 1, _LIGHT_STEPS + 1)
     srgb = np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
-    return ImageFilter.Color3DLUT(_TABLE_SIDE, srgb.astype(np.float32))
+    return *(each.astype(np.float32) for each in (decode, to_xyz[1], to_srgb)), (255 * srgb).round().astype(
+        np.uint8
+    )
 
 
-def _decoded(transfer: int) -> Callable[["Array"], "Array"]:
+def _linear(signal: "Array", transfer: int) -> "Array":
     """From signal to linear light, in which white is 1 (for HLG, the peak)."""
     import numpy as np
 
-    def pq(signal: "Array") -> "Array":
-        root = signal ** (4096 / (2523 * 128))
-        ratio = (root - 3424 / 4096).clip(0) / ((2413 - 2392 * root) / 128)
-        return np.asarray(ratio ** (16384 / 2610) * 10_000 / _WHITE_NITS)
-
-    def hlg(signal: "Array") -> "Array":
-        return np.where(
-            signal <= 0.5, signal**2 / 3, (np.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12
-        )
-
-    def srgb(signal: "Array") -> "Array":
-        return np.where(signal <= 0.04045, signal / 12.92, ((signal + 0.055) / 1.055) ** 2.4)
-
+    if transfer == PQ:
+        root = signal ** (32 / 2523)
+        ratio = (root - 107 / 128).clip(0) / ((2413 - 2392 * root) / 128)
+        return np.asarray(ratio ** (8192 / 1305) * 10_000 / _WHITE_NITS)
+    if transfer == HLG:
+        bright = (np.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12
+        return np.where(signal <= 0.5, signal**2 / 3, bright)
     if transfer in _GAMMAS:
-        return lambda signal: signal ** _GAMMAS[transfer]
-    return {PQ: pq, HLG: hlg}.get(transfer, srgb)
+        return signal ** _GAMMAS[transfer]
+    return np.where(signal <= 0.04045, signal / 12.92, ((signal + 0.055) / 1.055) ** 2.4)
 
 
 def _to_xyz(chromaticities: tuple[tuple[float, float], ...]) -> "Array":
@@ -107,7 +119,7 @@ def _to_xyz(chromaticities: tuple[tuple[float, float], ...]) -> "Array":
 
 def _tone_mapped(light: "Array") -> "Array":
     """Reinhard's curve above a knee. It scales the three channels alike, which keeps a bright red red."""
-    peak = light.max(axis=-1, keepdims=True).clip(_KNEE)
+    peak = light.max(axis=0).clip(_KNEE)
     excess = (peak - _KNEE) / (1 - _KNEE)
     mapped: Array = light * (_KNEE + (1 - _KNEE) * excess / (1 + excess)) / peak
     return mapped

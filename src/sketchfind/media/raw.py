@@ -29,7 +29,7 @@ def read_raw(data: bytes, area: int | None) -> tuple[Image.Image, tuple[int, int
     require_extra("raw")
     import rawpy
 
-    size, orientation, preview = None, None, None
+    size, orientation, preview = None, 1, None
     try:
         with rawpy.imread(io.BytesIO(data)) as raw:
             size = raw.sizes.width, raw.sizes.height
@@ -40,12 +40,10 @@ def read_raw(data: bytes, area: int | None) -> tuple[Image.Image, tuple[int, int
                 image = _developed(raw, half_size=area is not None and math.prod(size) >= 4 * area)
             return to_srgb(image, orientation, area), upright_size(size, orientation), ""
     except rawpy.LibRawError:  # a camera or compression that is newer than LibRaw, or a file that breaks off
-        for image in [preview, *_embedded_pictures(data)] if preview else _embedded_pictures(data):
-            full_size = size or image.size
-            if _loads(image, area):
-                stated = Directory(data).integers(Base.Orientation)
-                orientation = orientation or next(iter(stated), 0) or pending_orientation(image)
-                return to_srgb(image, orientation, area), upright_size(full_size, orientation), _PREVIEW_ONLY
+        if preview and size and _loads(preview, area):
+            return to_srgb(preview, orientation, area), upright_size(size, orientation), _PREVIEW_ONLY
+        if found := _largest_embedded(data, area):
+            return *found, _PREVIEW_ONLY
         raise
 
 
@@ -79,11 +77,21 @@ def _loads(preview: Image.Image, area: int | None) -> bool:
     return False
 
 
-def _embedded_pictures(data: bytes) -> list[Image.Image]:
-    """The JPEGs anywhere in a file, largest first."""
+def _largest_embedded(data: bytes, area: int | None) -> tuple[Image.Image, tuple[int, int]] | None:
+    """Without LibRaw: of the JPEGs anywhere in the file, and the RGB picture that leads a DNG or NEF."""
     found = []
+    with suppress(OSError, ValueError):
+        found.append(open_image(data, "TIFF"))
     for match in islice(_JPEG_START.finditer(data), _MOST_JPEGS):
         with suppress(OSError, ValueError):
             part = ContainerIO(io.BytesIO(data), match.start(), len(data) - match.start())
             found.append(Image.open(part, formats=["JPEG"]))
-    return sorted(found, key=lambda image: -math.prod(image.size))
+    for image in sorted(found, key=lambda image: -math.prod(image.size)):
+        size = image.size
+        if _loads(image, area):
+            stated = (
+                Directory(data).integers(Base.Orientation) if image.format != "TIFF" else []
+            )  # it turns itself
+            orientation = stated[0] if stated else pending_orientation(image)
+            return to_srgb(image, orientation, area), upright_size(size, orientation)
+    return None

@@ -81,8 +81,12 @@ def _png(data: bytes) -> tuple[bytes, str] | None:
     return None
 
 
-def _padded(data: bytes, size: int) -> tuple[bytes, str] | None:
-    return (data.ljust(size, b"\0"), _CUT_SHORT) if _LEAST_SHARE_OF_BYTES * size <= len(data) < size else None
+def _padded(data: bytes, size: int, end: bytes = b"") -> tuple[bytes, str] | None:
+    return (
+        (data[: size - len(end)].ljust(size - len(end), b"\0") + end, _CUT_SHORT)
+        if _LEAST_SHARE_OF_BYTES * size <= len(data) < size
+        else None
+    )
 
 
 def _webp(data: bytes) -> tuple[bytes, str] | None:
@@ -93,11 +97,15 @@ def _boxed(data: bytes) -> tuple[bytes, str] | None:
     return _padded(data, declared_size(data))
 
 
+def _jp2(data: bytes) -> tuple[bytes, str] | None:
+    return _padded(data, declared_size(data), _JPEG_END)
+
+
 _MENDERS: dict[str, Callable[[bytes], tuple[bytes, str] | None]] = {
     "AVIF": _boxed,
     "HEIF": _boxed,
     "JPEG": _jpeg,
-    "JPEG2000": _boxed,
+    "JPEG2000": _jp2,
     "PNG": _png,
     "WEBP": _webp,
 }

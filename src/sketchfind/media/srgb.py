@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from PIL import ExifTags, Image, ImageChops, ImageCms
 
 from sketchfind.errors import UnreadableFile
-from sketchfind.media.cicp import code_points_of_profile, table_to_srgb
+from sketchfind.media.cicp import apply_code_points, code_points_of_profile
 
 if TYPE_CHECKING:
     from sketchfind.arrays import Array
@@ -118,7 +118,7 @@ def _converted(image: Image.Image, info: Mapping[Any, Any]) -> Image.Image:
         if not (points and points.is_hdr):
             transform = _transform_to_srgb(profile, image.mode)
             return transform.apply(image) if transform else image
-    return image.convert("RGB").filter(table_to_srgb(points)) if points and not points.is_srgb else image
+    return apply_code_points(image, points) if points and not points.is_srgb else image
 
 
 def _to_bytes(values: "Array", *, may_end_at_one: bool) -> "Array":
