@@ -26,7 +26,9 @@ def _next_frame(photo: Image.Image, random: Random) -> Image.Image:
     pixels = cv2.remap(
         pixels, np.float32(x + step_x * subject), np.float32(y + step_y * subject), cv2.INTER_LINEAR
     )
-    camera = cv2.getRotationMatrix2D((width / 2, height / 2), random.normal(0, 1.5), random.normal(1.12, 0.025))
+    camera = cv2.getRotationMatrix2D(
+        (width / 2, height / 2), random.normal(0, 1.5), random.normal(1.12, 0.025)
+    )
     camera[:, 2] += random.normal(0, 0.02, 2) * (width, height)
     pixels = cv2.warpAffine(pixels, camera, (width, height), borderMode=cv2.BORDER_REFLECT)
     exposed = pixels * random.normal(1, 0.05) + random.normal(0, 3, pixels.shape)
@@ -74,7 +76,9 @@ _TOOLS: list[Callable[[Image.Image, Random], Image.Image]] = [
     lambda photo, random: ImageEnhance.Brightness(photo).enhance(random.uniform(0.75, 1.35)),
     lambda photo, random: ImageEnhance.Contrast(photo).enhance(random.uniform(0.75, 1.4)),
     lambda photo, random: ImageEnhance.Color(photo).enhance(random.choice([0, 0.5, 1.6])),
-    lambda photo, random: Image.blend(photo, Image.new("RGB", photo.size, "orange"), random.uniform(0.05, 0.15)),
+    lambda photo, random: Image.blend(
+        photo, Image.new("RGB", photo.size, "orange"), random.uniform(0.05, 0.15)
+    ),
 ]
 KINDS = {each.__name__: each for each in (burst, undated_burst, messenger_copy, edit)}
 

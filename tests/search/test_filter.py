@@ -1,3 +1,5 @@
+from unicodedata import normalize
+
 import pytest
 import scenes
 from hypothesis import given, settings
@@ -61,6 +63,12 @@ def names(library, filter, **options):
         ('"new yo"*', "gig"),
         ("tag:italy", "beach_07 rome"),
         ("tag:music", ""),
+        ("tag:york", "c gig"),
+        ("tag:=york", "c"),
+        ('tag:="new york"', "gig"),
+        ("tag:=(cafe OR black)", "c"),
+        ("month:dec..jan date:..2022", "beach_07 gig"),
+        ("month:7 date:..2022", "rome"),
         ("Tag:(night OR tokyo)", "rome tower"),
         ("folder:music -tag:cafe", "gig"),
         ('folder:"italy 2019"', "beach_07 rome"),
@@ -68,7 +76,7 @@ def names(library, filter, **options):
         ("private", ""),
         ("date:2019..2021", "beach_07 rome"),
         ("date:2019-7", "rome"),
-        ("date:2021-12-31..", "beach_07 gig"),
+        ("date:2021-12-31.. -far -name:c", "beach_07 gig"),
         ("date:..2019/07/31", "rome"),
         ("-date:2019..2022", "c rocks tower"),
         ("shape:portrait", "tower"),
@@ -89,6 +97,7 @@ def names(library, filter, **options):
         ("🙂", "rocks"),
         ("places japan", "tower"),
         ("near OR not", ""),
+        ('"not" "or" near', ""),
         ("x';DROP TABLE file;--", ""),
     ],
 )
@@ -101,18 +110,18 @@ def test_an_absolute_folder_means_that_very_folder(tagged):
 
 
 def test_paths_can_be_kept_from_the_filter(tagged):
-    assert names(tagged, "music OR rome OR tokyo", search_paths=False) == "tower"
+    assert names(tagged.restricted(), "music OR rome OR tokyo") == "tower"
     with pytest.raises(FilterError):
-        names(tagged, "folder:music", search_paths=False)
+        names(tagged.restricted(), "folder:music")
 
 
-def test_a_filter_alone_ranks_by_relevance(tagged):
-    assert tagged.search(filter="italy OR night OR music")[0].path.stem == "rome"
+def test_a_filter_alone_can_rank_by_relevance(tagged):
+    assert tagged.search(filter="italy OR night OR music", sort="best")[0].path.stem == "rome"
 
 
 def test_a_word_that_most_of_many_files_have_adds_no_relevance(tagged, monkeypatch):
     monkeypatch.setattr(matching, "_MANY_FILES", 3)
-    hits = tagged.search(filter="albums OR night")
+    hits = tagged.search(filter="albums OR night", sort="best")
     assert [hit.path.stem for hit in hits if hit.score] == ["rome"]
     assert len(hits) == len(PHOTOS)
 
@@ -139,6 +148,9 @@ def test_a_filter_leaves_scores_as_they_are(tagged, method):
         ("shape:round", 6),
         ("a ()", 3),
         ("tag:*", 4),
+        ("month:13", 6),
+        ("rating:5..2", 7),
+        ("title:=a", 7),
     ],
 )
 def test_a_malformed_filter_points_at_the_place(tagged, filter, position):
@@ -172,6 +184,11 @@ PIECES = [
     "folder:",
     "date:",
     "shape:",
+    "tag:=",
+    "month:",
+    "rating:",
+    "text:",
+    " or ",
     "/",
     "2019",
     "..",
@@ -188,6 +205,44 @@ def test_any_text_gives_results_or_a_one_line_error(tagged, filter):
         assert len(tagged.search(filter=filter)) <= len(PHOTOS)
     except InputError as error:
         assert len(str(error).splitlines()) == 1
+
+
+@pytest.mark.parametrize(
+    ("filter", "advice"),
+    [
+        ("italy or tokyo", "write OR in capitals"),
+        ("italy NOT night", "as in -night"),
+        ("italy and night", "a space is enough"),
+        ("year:2019", "no field year; try date:"),
+        ("tags:italy", "no field tags; try tag:"),
+        ("lens:50", "no field lens; choose from tag, "),
+    ],
+)
+def test_what_was_meant_as_syntax_is_explained(tagged, filter, advice):
+    with pytest.raises(FilterError, match=advice):
+        tagged.search(filter=filter)
+    found_anyway = tagged.search(filter=f"gig OR ({filter})")
+    assert len(found_anyway) == 1
+    assert advice in found_anyway.notes[0]
+
+
+def test_a_filter_that_finds_nothing_points_to_the_words(tagged):
+    assert "search by words" in tagged.search(filter="dog").notes[0]
+
+
+def test_several_filters_must_all_hold(tagged):
+    assert names(tagged, ["night OR tokyo", "", "date:2019"]) == "rome"
+
+
+@pytest.mark.linux("names that differ only in their Unicode form")
+def test_a_folder_is_found_in_either_unicode_form(library, tmp_path):
+    stored = tmp_path / normalize("NFC", "été") / normalize("NFD", "Zürich")
+    scenes.write_photos(stored / "lake", [1])
+    scenes.write_photos(stored.with_name(normalize("NFD", "Zürich 2")), [2])
+    library.add(stored.parent, model=False)
+    for form in ("NFC", "NFD"):
+        assert names(library, normalize(form, f'folder:"{stored}"')) == "001"
+        assert names(library, normalize(form, "folder:zürich")) == "001 002"
 
 
 def test_tag_completion(tagged):

@@ -1,51 +1,54 @@
 """`sketchfind search`"""
 
 import os
+import shlex
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from sketchfind.cli import shared
-from sketchfind.cli.output import print_json, print_table, tell
+from sketchfind.cli.output import plain, print_json, print_table, tell
+from sketchfind.errors import InputError
+from sketchfind.query.declared import LAYOUT_HELP, PARTS
 
 if TYPE_CHECKING:
-    from sketchfind.search.hits import Hit
+    from sketchfind.library import Library
+    from sketchfind.search.hits import Hit, Results
+    from sketchfind.store.lookup import Entry
 
-_TAGS_SHOWN = 4
+_TAGS_SHOWN, _SUGGESTIONS_SHOWN = 4, 2
 
 
 @shared.with_method_options
 def search(
-    sketch: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="FILE", help="A drawing: a picture, a photo of paper, SVG, InkML or stroke JSON."
-        ),
-    ] = None,
+    sketch: Annotated[Path | None, typer.Option(metavar="FILE", help=PARTS["sketch"].help)] = None,
     like: Annotated[
-        str | None, typer.Option(metavar="FILE", help="An example picture or clip, or a hit's id.")
+        list[str] | None,
+        typer.Option(metavar="FILE", help=f"{PARTS['like'].help} A clip or a hit's id will do."),
     ] = None,
-    text: Annotated[
-        str | None, typer.Option(metavar="WORDS", help="What the picture shows, in any major language.")
-    ] = None,
-    filter: Annotated[
-        str | None,
-        typer.Option(metavar="QUERY", help="Tags, names and dates, as in: italy -night date:2019..2021"),
-    ] = None,
+    unlike: Annotated[list[str] | None, typer.Option(metavar="FILE", help=PARTS["unlike"].help)] = None,
+    text: Annotated[str | None, typer.Option(metavar="WORDS", help=PARTS["text"].help)] = None,
+    filter: Annotated[list[str] | None, typer.Option(metavar="QUERY", help=PARTS["filter"].help)] = None,
     method: shared.MethodName = "auto",
     limit: Annotated[int, typer.Option("-n", "--limit", metavar="N", help="How many hits.")] = 20,
     weights: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="A grey mask over the sketch: white counts, black does not."),
     ] = None,
-    fold: Annotated[
-        bool, typer.Option("--fold", help="One hit for identical copies and RAW+JPEG pairs.")
+    sort: Annotated[str | None, typer.Option(metavar="best|newest|oldest", help=LAYOUT_HELP["sort"])] = None,
+    stack: Annotated[bool, typer.Option("--stack", help=LAYOUT_HELP["stack"])] = False,
+    fold: Annotated[bool, typer.Option("--fold", help=LAYOUT_HELP["fold"])] = False,
+    per_clip: Annotated[int, typer.Option(metavar="N", help=LAYOUT_HELP["per_clip"])] = 3,
+    around: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="List the shots just before and after this picture or id."),
+    ] = None,
+    timeline: Annotated[
+        bool, typer.Option("--timeline", help="Count the pictures that pass the filter, month by month.")
     ] = False,
-    per_clip: Annotated[
-        int, typer.Option(metavar="N", help="The most hits from one clip; 0 is any number.")
-    ] = 3,
     paths: Annotated[bool, typer.Option("--paths", help="Print bare paths, one a line.")] = False,
     print0: Annotated[bool, typer.Option("--print0", help="Print bare paths for `xargs -0`.")] = False,
     contact_sheet: Annotated[
@@ -57,20 +60,30 @@ def search(
     json: shared.Json = False,
     **options: Any,
 ) -> None:
-    """Find pictures by a sketch, an example, words and a filter, in any mix."""
+    """Find pictures by a sketch, examples, words and a filter, in any mix. With none, list the newest."""
     chosen = shared.chosen_method(method, options)
+    if (around or timeline) and (sketch or like or unlike or text or (around and (filter or timeline))):
+        raise InputError("--around takes no query, and --timeline only a filter")
     with shared.open_library(index, model, cluster) as library:
+        if timeline:
+            return _print_timeline(library, filter, json=json)
+        if around:
+            return _print_neighbours(library, around, (limit + 1) // 2, json=json, paths=paths, print0=print0)
         hits = library.search(
             sketch,
             like=like,
+            unlike=unlike,
             text=text,
             filter=filter,
             method=chosen,
             weights=weights,
             limit=limit,
+            sort=sort,  # type: ignore[arg-type]
+            stack=stack,
             fold=fold,
             per_clip=per_clip,
         )
+        suggestions = library.suggest(text) if text else []
         if contact_sheet and hits:
             from sketchfind.media.contact_sheet import write_contact_sheet
 
@@ -79,34 +92,82 @@ def search(
             )
     tell(*hits.notes)
     if json:
-        print_json(
-            {
-                "results": [hit.fields() for hit in hits],
-                "coverage": hits.coverage,
-                "total": hits.total,
-                "notes": hits.notes,
-            }
-        )
+        overview = {name: value for name, value in hits.fields().items() if name != "listing"}
+        print_json({"results": [hit.fields() for hit in hits], **overview, "suggestions": suggestions})
     elif paths or print0:
-        unique = dict.fromkeys(os.fsencode(hit.path) for hit in hits)
-        sys.stdout.buffer.writelines(path + (b"\0" if print0 else b"\n") for path in unique)
-    elif hits:
-        print_table([("rank", "score", "picture", "tags"), *map(_table_row, hits)], numbers=2)
+        _print_paths(hits, print0=print0)
     else:
-        tell("No picture matches.")
+        _print_hits(hits)
+        for each in suggestions[:_SUGGESTIONS_SHOWN]:
+            flags = shlex.join([*(["--text", each.text] if each.text else []), "--filter", each.filter])
+            tell(f"For the {each.kind} {each.label}, try: {flags}")
+    return None
 
 
-def _table_row(hit: "Hit") -> tuple[object, ...]:
+def _print_hits(hits: "Results") -> None:
+    if not hits:
+        tell("No picture matches." if not hits.unanalysed else "The pictures that pass are not analysed yet.")
+        return
+    columns: dict[str, list[str]] = {
+        "rank": [str(hit.rank) for hit in hits],
+        "score": [f"{hit.score:.3f}" if hits.ranked or hits.order == "best" else "" for hit in hits],
+        "fit": [hit.fit or "" for hit in hits],
+        "date": [_day(hit) if hits.order != "best" else "" for hit in hits],
+        "picture": [_picture(hit) for hit in hits],
+        "place": [hit.place for hit in hits],
+        "tags": [", ".join(hit.tags[:_TAGS_SHOWN]) + ", …" * (len(hit.tags) > _TAGS_SHOWN) for hit in hits],
+    }
+    shown = {name: [name, *cells] for name, cells in columns.items() if any(cells) or name == "tags"}
+    print_table(list(zip(*shown.values(), strict=True)), numbers=1 + ("score" in shown))
+    if hits.nothing_fits:
+        tell("Nothing fits well.")
+
+
+def _picture(hit: "Hit") -> str:
     remarks = [
         f"page {hit.page}" if hit.page else "",
         "" if hit.time is None else f"at {hit.time // 60:.0f}:{hit.time % 60:04.1f}",
         f"+{len(hit.copies)}" if hit.copies else "",
+        f"stack of {1 + len(hit.stack)}" if hit.stack else "",
         "offline" if hit.offline else "",
     ]
-    place = f"{hit.path} ({', '.join(filter(None, remarks))})" if any(remarks) else hit.path
-    return (
-        hit.rank,
-        f"{hit.score:.3f}",
-        place,
-        ", ".join(hit.tags[:_TAGS_SHOWN]) + ", …" * (len(hit.tags) > _TAGS_SHOWN),
-    )
+    return f"{hit.path} ({', '.join(filter(None, remarks))})" if any(remarks) else str(hit.path)
+
+
+def _day(entry: "Entry", length: int = len("2019-07-31")) -> str:
+    """A question mark follows a guess."""
+    return entry.date_text or (entry.date or "")[:length].replace("T", " ") + "?" * entry.date_guessed
+
+
+def _print_paths(entries: Sequence["Entry"], *, print0: bool) -> None:
+    """A program gets the exact bytes. A terminal would obey a name's escape codes, so there they are spelt out."""
+    names = (plain(entry.path) if sys.stdout.isatty() else entry.path for entry in entries)
+    ending = b"\0" if print0 else b"\n"
+    sys.stdout.buffer.writelines(name + ending for name in dict.fromkeys(map(os.fsencode, names)))
+
+
+def _print_timeline(library: "Library", filters: list[str] | None, *, json: bool) -> None:
+    months = library.timeline(filters)
+    if json:
+        print_json(months)
+    else:
+        print_table(
+            [("pictures", "month"), *((each.count, each.month or "no date") for each in months)], numbers=1
+        )
+
+
+def _print_neighbours(
+    library: "Library", picture: str, count: int, *, json: bool, paths: bool, print0: bool
+) -> None:
+    sides = library.neighbours(picture, count)._asdict()
+    if json:
+        print_json(sides)
+    elif paths or print0:
+        _print_paths([entry for side in sides.values() for entry in side], print0=print0)
+    else:
+        rows = [
+            (name, _day(entry, len("2019-07-31 22:00:00")), entry.path)
+            for name, side in sides.items()
+            for entry in side
+        ]
+        print_table([("", "taken", "picture"), *rows])

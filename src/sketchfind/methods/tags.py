@@ -24,7 +24,8 @@ class Tags(Method):
         if not tags:
             search.remarks.notes.append("the example has no tags")
             return np.full(len(search.rows), -np.inf)
-        counts = search.snapshot.derived("tag counts", lambda: TagCounts.read(search.connection))
+        visible = search.view.narrowed()
+        counts = search.snapshot.listed(("tags", visible), lambda: TagCounts.read(search.connection, visible))
         shared = counts.shared(search.connection, tags)
         jaccard = shared / (len(tags) + counts.totals - shared)
         scores = np.full(len(search.snapshot.keys), -np.inf)

@@ -14,7 +14,9 @@ from sketchfind.ink.sketch import Sketch
 from sketchfind.model.network import Network
 from sketchfind.query.parts import Example, Query
 from sketchfind.search.ranking import best_places, scrambled
+from sketchfind.store.notes import failed_rows
 from sketchfind.store.snapshot import Snapshot
+from sketchfind.store.view import WHOLE, View
 
 _SAMPLE_SIZE = 512
 _WORTH_SENDING = 20_000  # rows; a sample or a shortlist is scored faster than a worker can be asked
@@ -28,6 +30,14 @@ class Scanner(Protocol):
 
     def scan(self, measure: Measure, name: str, file: str, column: Array, rows: Array) -> Array:
         """`measure(column, rows)`. A column's rows never change while its `file` stays the same."""
+
+
+class NotIndexed(InputError):
+    """No picture has a feature that the method cannot do without."""
+
+    def __init__(self, feature: Feature, flags: str = "") -> None:
+        super().__init__(f"the index has no {feature.name} features yet: run `sketchfind index{flags}`")
+        self.feature = feature
 
 
 @dataclass
@@ -55,6 +65,7 @@ class Search:
     network: Network
     scanner: Scanner | None = None
     remarks: Remarks = field(default_factory=Remarks)
+    view: View = WHOLE
 
     @property
     def sketch(self) -> Sketch:
@@ -82,13 +93,17 @@ class Search:
 
     def scored(self, measure: Measure, feature: Feature) -> Array:
         """`measure` over the rows that have the feature, and minus infinity for the rest."""
-        return self.padded(self.scan(measure, feature, self.required(feature)))
+        scores = self.padded(self.scan(measure, feature, self.required(feature)))
+        failed = self.snapshot.derived(
+            ("failed", feature.name), lambda: failed_rows(self.connection, feature.name)
+        )
+        return np.where(np.isin(self.rows, failed), -np.inf, scores) if failed else scores
 
     def required(self, *features: Feature) -> Array:
         """As `covered`, for features without which there is no answer."""
         for feature in features:
             if not len(self.snapshot.column(feature)):
-                raise InputError(f"the index has no {feature.name} features yet: run `sketchfind index`")
+                raise NotIndexed(feature)
         return self.covered(*features)
 
     def only_row(self, *features: Feature) -> Array:

@@ -1,35 +1,40 @@
-"""Runs a query: filters the rows, has the method score them, and turns the best into hits."""
+"""Runs a query: filters the rows and has the method score them."""
 
 import os
 import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any, TypeAlias
 
 import numpy as np
 from PIL import Image
 
 from sketchfind.arrays import Array
 from sketchfind.errors import InputError
+from sketchfind.features.learned import LearnedFeatures
 from sketchfind.ink.read import SketchSource, read_sketch
 from sketchfind.media.pictures import as_srgb, open_picture
 from sketchfind.media.thumbnails import AREA
 from sketchfind.model.network import Network
-from sketchfind.query.examples import ExampleSource, read_example
+from sketchfind.query.declared import MAX_EXAMPLES, PARTS
+from sketchfind.query.examples import ExampleGone, ExampleReader, ExampleSource
+from sketchfind.query.fields import Fields
 from sketchfind.query.filter import parse_filter
-from sketchfind.query.parts import Query
+from sketchfind.query.parts import Example, Query
+from sketchfind.query.words import read_words
 from sketchfind.search.catalogue import Catalogue
-from sketchfind.search.context import Scanner, Search
+from sketchfind.search.context import NotIndexed, Scanner, Search
 from sketchfind.search.explanation import Explanation
-from sketchfind.search.hits import Results, list_hits
+from sketchfind.search.feedback import scores_with_feedback
 from sketchfind.search.method import Method
-from sketchfind.search.ranking import best_first, cap_clips, mean_ranks
-from sketchfind.store import lookup, matching
+from sketchfind.search.ranking import best_first, mean_ranks
+from sketchfind.search.stacks import Stacker
+from sketchfind.store import matching
 from sketchfind.store.snapshot import Snapshot
+from sketchfind.store.view import View
 
-MAX_TEXT = 2000
-_WORDING = {"sketch": "a sketch", "like": "an example", "text": "words"}
-
+Examples: TypeAlias = ExampleSource | Sequence[ExampleSource]
 WeightsSource = str | os.PathLike[str] | Image.Image | Array
 
 
@@ -55,7 +60,7 @@ class Ranking:
 
     def best(self, count: int | None = None) -> tuple[Array, Array]:
         """The rows of the best hits, best first, and their scores."""
-        places = self._best(count)
+        places = best_first(self.scores, self.search.snapshot.keys, self.rows, count)
         return self.rows[places], self.scores[places]
 
     def best_rows(self, count: int | None = None) -> Array:
@@ -75,115 +80,139 @@ class Ranking:
         best = float(self.ranks_of(rows)[0].min(initial=np.inf))
         return best if best < np.inf else None
 
-    def results(self, limit: int | None, offset: int = 0, *, fold: bool = False) -> Results:
-        search = self.search
-        places = self._best(rows_needed(limit, offset, fold=fold))
-        page = slice(offset, limit and offset + limit)
-        return Results(
-            list_hits(search, search.rows[places], self.scores[places], page, fold=fold),
-            total=int(np.count_nonzero(self.scores > -np.inf)),
-            coverage=search.remarks.coverage,
-            notes=search.remarks.notes,
-        )
 
-    def _best(self, count: int | None) -> Array:
-        return best_first(self.scores, self.search.snapshot.keys, self.search.rows, count)
+@dataclass(frozen=True)
+class Equipment:
+    """What an engine needs that outlasts one moment of the index."""
 
-
-def rows_needed(limit: int | None, offset: int, *, fold: bool) -> int | None:
-    """For a page of hits. Folding may make one hit of two rows."""
-    return limit and (offset + limit) * (2 if fold else 1)
+    network: Network
+    scanner: Scanner | None
+    view: View
+    examples: ExampleReader
+    stacker: Stacker
 
 
 class Engine(Catalogue):
     """Answers queries about one moment of an index."""
 
-    def __init__(
-        self, snapshot: Snapshot, connection: sqlite3.Connection, network: Network, scanner: Scanner | None
-    ) -> None:
-        super().__init__(snapshot, connection)
-        self._network = network
-        self._scanner = scanner
+    def __init__(self, snapshot: Snapshot, connection: sqlite3.Connection, equipment: Equipment) -> None:
+        super().__init__(snapshot, connection, equipment.view)
+        self._equipment = equipment
 
     def query(
         self,
         sketch: SketchSource | None = None,
-        like: ExampleSource | None = None,
+        like: Examples | None = None,
         text: str | None = None,
-        filter: str | None = None,
+        filter: str | Sequence[str] | None = None,
         weights: WeightsSource | None = None,
         *,
-        search_paths: bool = True,
+        unlike: Examples | None = None,
+        lenient: bool = False,
     ) -> Query:
-        """Read and check the parts of a query."""
-        text = " ".join((text or "").encode(errors="replace").decode().split())
-        if len(text) > MAX_TEXT:
-            raise InputError(f"the words are longer than {MAX_TEXT:,} characters")
+        """Read and check the parts of a query. If `lenient`, an example that is gone is left out."""
         if weights is not None and sketch is None:
             raise InputError("weights need a sketch")
+        wanted, unwanted = read_words(text or "")
+        condition, doubts = parse_filter(
+            filter or "", Fields(self.connection, self.view, self.snapshot.index)
+        )
+        if doubts and not len(self.rows_meeting(condition)):
+            raise doubts[0]
+        missing: list[str] | None = [] if lenient else None
+        likes, unlikes = self._examples(like, missing), self._examples(unlike, missing)
+        notes = [doubt.reason for doubt in doubts]
+        if missing:
+            notes.append("an example is no longer in the library, and was left out")
         return Query(
-            condition=parse_filter(filter or "", paths=search_paths),
             sketch=None if sketch is None else read_sketch(sketch),
-            likes=() if like is None else (read_example(like, self.connection),),
-            text=text,
+            likes=likes,
+            unlikes=unlikes,
+            text=wanted,
+            unwanted_words=unwanted,
+            condition=condition,
             weights=None if weights is None else _grey(weights),
+            notes=tuple(notes),
+            missing=tuple(missing or ()),
         )
 
+    def _examples(self, given: Examples | None, missing: list[str] | None) -> tuple[Example, ...]:
+        sources: Sequence[Any] = (
+            given if isinstance(given, list | tuple) else [] if given is None else [given]
+        )
+        if len(sources) > MAX_EXAMPLES:
+            raise InputError(f"a query may have {MAX_EXAMPLES} examples, and as many unwanted ones")
+        examples = []
+        for source in sources:
+            try:
+                examples.append(self._equipment.examples.read(source, self.connection))
+            except ExampleGone as gone:
+                if missing is None:
+                    raise
+                missing.append(gone.picture_id)
+        return tuple(examples)
+
     def rank(
-        self,
-        query: Query,
-        method: Method,
-        *,
-        keep: int | None = None,
-        per_clip: int = 0,
-        among: Array | None = None,
+        self, query: Query, method: Method, *, keep: int | None = None, among: Array | None = None
     ) -> Ranking:
         """Score every picture that passes the filter, or only those of the rows `among`.
 
-        With `keep`, only that many best scores need be exact.
+        With `keep`, only that many best scores need be exact. A filter alone scores by text relevance.
         """
         method = _checked(method, query)
-        condition = query.condition
-        rows = self.rows_meeting(condition)
+        rows = self.rows_meeting(query.scope)
         if among is not None:
             rows = rows[np.isin(rows, among)]
-        if query.example and query.example.left_out:
-            rows = rows[~np.isin(rows, query.example.left_out)]
-        frames = self.snapshot.derived("frames", lambda: matching.rows_with_time(self.connection))
-        capped = bool(per_clip and len(frames) and len(rows))
-        search = self.search(query, rows, None if capped else keep)
+        if query.left_out:
+            rows = rows[~np.isin(rows, query.left_out)]
+        search = self.search(query, rows, keep)
         search.remarks.notes += _unused_layers(method, query)
         if not len(rows):
-            scores = np.empty(0)
-        elif query.parts():
-            scores = np.asarray(method.score(search))
-            scores = scores if scores.dtype.kind == "f" else scores.astype(float)
-        else:
-            assert condition
-            relevance = partial(matching.relevance, self.connection, condition, len(self.snapshot.keys))
-            scores = self.snapshot.derived(("relevance", condition), relevance)[rows]
-        if capped:
-            cap_clips(scores, self.snapshot.keys, rows, frames, per_clip)
-        return Ranking(search, scores)
+            return Ranking(search, np.empty(0))
+        if not query.parts():
+            relevance = partial(matching.relevance, self.connection, query.scope, len(self.keys()))
+            return Ranking(search, self.snapshot.listed(("relevance", query.scope), relevance)[rows])
+        try:
+            return Ranking(search, scores_with_feedback(method, search))
+        except NotIndexed as error:
+            raise (
+                NotIndexed(error.feature, f" --method {method.name}") if method.optional else error
+            ) from None
 
     def search(self, query: Query, rows: Array, keep: int | None = None) -> Search:
-        return Search(query, rows, keep, self.snapshot, self.connection, self._network, self._scanner)
+        network, scanner = self._equipment.network, self._equipment.scanner
+        return Search(query, rows, keep, self.snapshot, self.connection, network, scanner, view=self.view)
 
     def explain(self, query: Query, method: Method, picture_id: str) -> Explanation:
         method = _checked(method, query)
-        rows = np.array([lookup.row_of(self.connection, picture_id)])
-        if (explanation := method.explain(self.search(query, rows))) is None:
+        if (explanation := method.explain(self.search(query, np.array([self.row_of(picture_id)])))) is None:
             raise InputError(f"{method.name} cannot show where a sketch matched")
         return explanation
+
+    def clear_cache(self) -> None:
+        """Forget recent encodings of queries, so that a timed search does all its work."""
+        self._equipment.network.clear_cache()
+
+    def stacks(self) -> Array:
+        """By row, a number that it shares with the rest of its stack."""
+        return self._equipment.stacker.labels(self, LearnedFeatures.of(self._equipment.network).cells)
+
+
+def unused_parts(method: Method, query: Query) -> list[str]:
+    return [part for part in query.parts() if part not in method.parts_used()]
+
+
+def cannot_use(method: Method, parts: list[str]) -> str:
+    wanted, unused = (
+        " or ".join(PARTS[part].wording for part in each) for each in (method.parts_used(), parts)
+    )
+    return f"{method.name} searches by {wanted}, and cannot use {unused}"
 
 
 def _checked(method: Method, query: Query) -> Method:
     """The method, with the boxes ticked on a printed sheet, once it is known to use all that the query has."""
-    if not query.parts() and not query.condition:
-        raise InputError("give a sketch, an example, words or a filter")
-    if unused := [part for part in query.parts() if part not in method.parts_used()]:
-        wanted = " or ".join(_WORDING[part] for part in method.parts_used())
-        raise InputError(f"{method.name} searches by {wanted}, and cannot use {_WORDING[unused[0]]}")
+    if unused := unused_parts(method, query):
+        raise InputError(cannot_use(method, unused))
     ticked = query.sketch.ticked_options() if query.sketch else {}
     return replace(method, **{name: value for name, value in ticked.items() if name in method.options()})
 
@@ -192,7 +221,11 @@ def _unused_layers(method: Method, query: Query) -> list[str]:
     """A note for each layer of the sketch that the method ignores. Ignoring the whole query is an error."""
     if (sketch := query.sketch) is None:
         return []
-    drawn = {"lines": sketch.lines.any(), "paint": sketch.paint is not None, "labels": bool(sketch.labels)}
+    drawn = {
+        "lines": bool(sketch.lines.any()),
+        "paint": sketch.paint is not None,
+        "labels": bool(sketch.labels),
+    }
     unused = [layer for layer in drawn if drawn[layer] and layer not in method.layers_used()]
     if unused and len(unused) == sum(drawn.values()) and query.parts() == ["sketch"]:
         raise InputError(f"{method.name} needs a sketch with {' or '.join(method.layers_used())}")

@@ -1,20 +1,20 @@
-"""What a search returns, and how ranked rows become hits."""
+"""What a search returns."""
 
 import html
-import os
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
-from sketchfind.arrays import Array
 from sketchfind.media.encoding import data_url
-from sketchfind.search.context import Search
-from sketchfind.search.paging import groups_on_page
+from sketchfind.query.declared import Sort
 from sketchfind.store import lookup
 from sketchfind.store.database import Database
 from sketchfind.store.lookup import Entry
+from sketchfind.store.timeline import Month
+
+Fit: TypeAlias = Literal["good", "fair", "poor"]
 
 _SHOWN_IN_NOTEBOOKS = 100
 
@@ -25,8 +25,12 @@ class Hit(Entry):
     """Counted from 1."""
     score: float
     """Higher is better. Scores compare only within one search."""
+    fit: Fit | None
+    """The score in a word, if the method can tell."""
     copies: tuple[Path, ...]
-    """With `fold`: the identical copies, and the RAW twin, that this hit stands for."""
+    """With `fold` or `stack`: the identical copies, and the RAW twin, that this hit stands for."""
+    stack: tuple["Hit", ...]
+    """With `stack`: the other, nearly identical pictures that this hit stands for, the best first."""
     _index: Path = field(repr=False, compare=False)
 
     def thumbnail(self) -> bytes:
@@ -35,7 +39,8 @@ class Hit(Entry):
             return lookup.thumbnail(connection, lookup.row_of(connection, self.id))
 
     def fields(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
+        public = {name: value for name, value in vars(self).items() if not name.startswith("_")}
+        return public | {"stack": [member.fields() for member in self.stack]}
 
     def _repr_html_(self) -> str:
         source = data_url(self.thumbnail(), "image/jpeg")
@@ -46,33 +51,50 @@ class Hit(Entry):
         )
 
 
-class Results(list[Hit]):
-    """The hits, best first. A notebook shows them as thumbnails."""
+@dataclass(eq=False, repr=False)
+class Overview:
+    """What a list of hits says of itself, on every page."""
 
-    def __init__(self, hits: Iterable[Hit], *, total: int, coverage: float, notes: list[str]) -> None:
+    total: int
+    """How many distinct pictures were ranked."""
+    length: int
+    """How many hits the whole list has."""
+    coverage: float
+    """The share of the searched pictures that had every feature the method wanted."""
+    notes: list[str]
+    """What was missing or left out, in words for the user."""
+    order: Sort
+    """The `sort` that was used."""
+    ranked: bool
+    """Whether there was a sketch, an example or words to score by."""
+    revision: int
+    """That of the index when the list was made."""
+    months: list[Month]
+    """For a list by date, how many hits each month has, in the list's order."""
+    passing: int
+    """How many pictures pass the filter."""
+    unanalysed: int
+    """How many of those lack a feature that the method wanted."""
+    nothing_fits: bool
+    """Even the best hit is a poor fit."""
+    unused: list[str]
+    """With `lenient`: the parts of the query that the method cannot use."""
+    missing: list[str]
+    """With `lenient`: the ids of the examples that are gone."""
+    listing: str | None = None
+    """With `hold`: the token that gives more pages of this very list."""
+
+
+class Results(list[Hit], Overview):
+    """One page of hits. A notebook shows them as thumbnails."""
+
+    def __init__(self, hits: Iterable[Hit], overview: Overview) -> None:
         super().__init__(hits)
-        self.total = total
-        """How many distinct pictures were ranked."""
-        self.coverage = coverage
-        """The share of the searched pictures that had every feature the method wanted."""
-        self.notes = notes
-        """What was missing, in words for the user."""
+        vars(self).update(vars(overview), notes=list(overview.notes))
+
+    def fields(self) -> dict[str, Any]:
+        """All but the hits. In JSON the order can have the name that a list needs for its method."""
+        return {"sort" if name == "order" else name: value for name, value in vars(self).items()}
 
     def _repr_html_(self) -> str:
         return "".join(hit._repr_html_() for hit in self[:_SHOWN_IN_NOTEBOOKS]) or "No picture matches."
-
-
-def list_hits(search: Search, rows: Array, scores: Array, page: slice, *, fold: bool) -> list[Hit]:
-    """`rows` and their `scores` are the ranking, best first."""
-    groups = groups_on_page(search, rows, page, fold=fold)
-    entries = lookup.entries_at(search.connection, [each.places[0] for each in groups])
-    return [
-        Hit(
-            **vars(entry),
-            rank=rank,
-            score=float(scores[group.position]) + 0.0,  # no minus zero
-            copies=tuple(Path(os.fsdecode(other.path)) for other in group.places[1:]),
-            _index=search.snapshot.index,
-        )
-        for rank, (entry, group) in enumerate(zip(entries, groups, strict=True), page.start + 1)
-    ]

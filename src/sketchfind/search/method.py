@@ -23,6 +23,8 @@ class Method:
     """The parts of a query that it uses, out of "sketch", "like" and "text"."""
     layers: ClassVar[tuple[str, ...]] = ("lines", "paint", "labels")
     """The layers of a sketch that it uses. The results name any other that the sketch has."""
+    combines_examples: ClassVar[bool] = False
+    """It scores all of the query's `likes`, `unlikes` and `unwanted_words`. If not, it is run once for each."""
     optional: ClassVar[bool] = False
     """Its `features` are stored only on request, as by `sketchfind index --method NAME`."""
 

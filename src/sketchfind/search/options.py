@@ -25,8 +25,10 @@ class Option:
             return value
         if self.kind == "choice" and value in self.choices:
             return value
-        if self.kind == "text" and isinstance(value, str) and re.fullmatch(self.pattern, value):
-            return value
+        if self.kind == "text" and isinstance(value, str):
+            for form in value, value.replace(" ", "").replace("×", "x").lower():  # "8 × 4" means 8x4
+                if re.fullmatch(self.pattern, form):
+                    return form
         if self.kind == "integer" and self._holds(value):
             return int(value)
         if self.kind == "range":

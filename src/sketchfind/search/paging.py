@@ -1,79 +1,76 @@
-"""Which files the hits on one page of a ranking stand for.
-
-A row gives a hit for each of its files, unless those are folded. So the start of a page depends on all the rows
-before it.
-"""
+"""Looks up the files behind one page of a list, and makes its hits."""
 
 import os
+from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
-from sketchfind.arrays import Array
 from sketchfind.media.formats import RAW_SUFFIXES
-from sketchfind.search.context import Search
-from sketchfind.store import lookup, matching
+from sketchfind.search.catalogue import Catalogue
+from sketchfind.search.hits import Fit, Hit
+from sketchfind.store import lookup
+from sketchfind.store.conditions import Condition
 from sketchfind.store.lookup import Place
 
-_DEEP = 2000  # rows; looking up more takes longer than finding out which of them need it
-_RAW_ENDINGS = {suffix[1:].encode() for suffix in RAW_SUFFIXES}
+_RAW_ENDINGS = tuple(suffix.encode() for suffix in RAW_SUFFIXES)
 
 
-class Group(NamedTuple):
-    """One hit."""
+class Slot(NamedTuple):
+    """One place in a list."""
 
-    position: int
-    """Of its row in the ranking."""
-    places: list[Place]
-    """Its own file, and then those folded into it."""
-
-
-def groups_on_page(search: Search, rows: Array, page: slice, *, fold: bool) -> list[Group]:
-    """`rows` are the ranking, best first."""
-    if page.start < _DEEP:
-        return _groups(search, rows, np.arange(len(rows)), fold)[page]
-    # Most rows give exactly one hit, and need looking up only if that is on the page.
-    irregular = search.snapshot.derived("irregular", lambda: matching.rows_with_relatives(search.connection))
-    is_plain = ~np.isin(rows, irregular)
-    groups = _groups(search, rows, np.flatnonzero(~is_plain), fold)
-    positions = np.sort(np.r_[np.flatnonzero(is_plain), [each.position for each in groups]].astype(np.int64))
-    shown = positions[page]
-    if not len(shown):
-        return []
-    groups += _groups(search, rows, shown[is_plain[shown]], fold)
-    groups = sorted((each for each in groups if each.position >= shown[0]), key=lambda each: each.position)
-    on_earlier_page = page.start - np.searchsorted(positions, shown[0])  # copies of this page's first picture
-    return groups[on_earlier_page:][: len(shown)]
+    rank: int
+    copy: int
+    """Which of the picture's files it is, unless they are folded."""
+    pictures: dict[int, list[tuple[int, float]]]
+    """Rows with their scores, the best first. A RAW file and its twin share a list."""
 
 
-def _groups(search: Search, rows: Array, positions: Array, fold: bool) -> list[Group]:
-    chosen = rows[positions].tolist()
-    places = lookup.places(search.connection, chosen, search.query.condition)
-    example = search.query.example
-    own = os.fsencode(example.path) if example and example.path else None
-    by_row = [
-        Group(position, [place for place in places[row] if place.path != own])
-        for position, row in zip(positions.tolist(), chosen, strict=True)
-    ]
-    if fold:
-        return _folded(by_row)
-    return [Group(position, [place]) for position, copies in by_row for place in copies]
+def hits_in(
+    catalogue: Catalogue,
+    slots: list[Slot],
+    scope: Condition,
+    fair_and_good: tuple[float, float] | None,
+    *,
+    fold: bool,
+    by_date: bool,
+) -> list[Hit]:
+    """A slot whose pictures are all gone gives none."""
+    rows = [row for slot in slots for twins in slot.pictures.values() for row, _ in twins]
+    places = lookup.places(catalogue.connection, rows, scope, catalogue.view)
+
+    def files_of(twins: list[tuple[int, float]], copy: int) -> list[Place]:
+        files = [place for row, _ in twins for place in places[row]]
+        if len(files) > 1:
+            files.sort(
+                key=lambda place: (fold and _is_raw(place), place.date if by_date else fold and place.offline)
+            )
+        return files if fold else files[copy : copy + 1]
+
+    def hit(rank: int, files: list[Place], score: float, stack: tuple[Hit, ...] = ()) -> Hit:
+        return Hit(
+            **vars(lookup.entry_at(catalogue.connection, files[0], catalogue.view)),
+            rank=rank,
+            score=score + 0.0,  # no minus zero
+            fit=_fit(score, fair_and_good),
+            copies=tuple(Path(os.fsdecode(other.path)) for other in files[1:]),
+            stack=stack,
+            _index=catalogue.snapshot.index,
+        )
+
+    hits = []
+    for rank, copy, pictures in slots:
+        if present := [
+            (files, twins[0][1]) for twins in pictures.values() if (files := files_of(twins, copy))
+        ]:
+            hits.append(hit(rank, *present[0], tuple(hit(rank, *other) for other in present[1:])))
+    return hits
 
 
-def _folded(by_row: list[Group]) -> list[Group]:
-    """One group a picture, joined with that of its RAW or JPEG twin, in which the JPEG leads."""
-    groups = []
-    single: dict[tuple[bytes, bool], list[Place]] = {}
-    for group in by_row:
-        if not (copies := group.places):
-            continue
-        copies.sort(key=lambda place: place.offline)
-        stem, _, ending = copies[0].path.rpartition(b".")
-        is_raw = ending.lower() in _RAW_ENDINGS
-        if not copies[0].is_frame and (twin := single.pop((stem, not is_raw), None)):
-            twin[:] = [*twin, *copies] if is_raw else [*copies, *twin]
-            continue
-        groups.append(group)
-        if not copies[0].is_frame:
-            single.setdefault((stem, is_raw), copies)
-    return groups
+def _is_raw(place: Place) -> bool:
+    return place.path.lower().endswith(_RAW_ENDINGS)
+
+
+def _fit(score: float, fair_and_good: tuple[float, float] | None) -> Fit | None:
+    if fair_and_good is None:
+        return None
+    fair, good = fair_and_good
+    return "good" if score >= good else "fair" if score >= fair else "poor"

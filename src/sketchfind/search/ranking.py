@@ -3,7 +3,7 @@
 import numpy as np
 
 from sketchfind.arrays import Array
-from sketchfind.store.columns import PART_BITS
+from sketchfind.store.keys import PART_BITS
 
 _WORTH_SAMPLING, _STRIDE = 100_000, 61
 
@@ -35,19 +35,39 @@ def _score_that_enough_reach(scores: Array, count: int) -> float:
 
 
 def best_first(scores: Array, keys: Array, rows: Array, count: int | None) -> Array:
-    """The same, in order."""
+    """The places that `best_places` gives, best first."""
     places = best_places(scores, keys, rows, count)
     return places[np.lexsort((keys[rows[places]], -scores[places]))]
 
 
-def cap_clips(scores: Array, keys: Array, rows: Array, frames: Array, per_clip: int) -> None:
-    """Make no hit of all but each clip's best moments. `frames` are the rows of the index that have a time."""
-    places = np.searchsorted(rows, frames)
-    places = places[rows.take(places, mode="clip") == frames]
+def surplus_moments(scores: Array, keys: Array, rows: Array, frames: Array, per_clip: int) -> Array:
+    """The places of all but each clip's best moments. `frames` are the rows of the index that have a time."""
+    places = places_of(frames, rows)
+    places = places[places >= 0]
     clips = keys[rows[places]] >> np.uint64(PART_BITS)
     order = np.lexsort((places, -scores[places], clips))
     place_in_clip = np.arange(len(order)) - np.searchsorted(clips[order], clips[order])
-    scores[places[order[place_in_clip >= per_clip]]] = -np.inf
+    return np.asarray(places[order[place_in_clip >= per_clip]])
+
+
+def best_of_each(scores: Array, keys: Array, rows: Array, labels: Array) -> Array:
+    """The place of the best among the rows that share each label, ascending. `labels` are by row."""
+    own = labels[rows]
+    best = np.full(len(labels), -np.inf, scores.dtype)
+    np.maximum.at(best, own, scores)
+    places = np.flatnonzero(scores == best[own])
+    own, own_keys = own[places], keys[rows[places]]
+    first = np.full(len(labels), np.iinfo(np.uint64).max, np.uint64)
+    np.minimum.at(first, own, own_keys)
+    return np.asarray(places[own_keys == first[own]])
+
+
+def places_of(wanted: Array, ascending: Array) -> Array:
+    """Where each of `wanted` is in `ascending`, or -1."""
+    if not len(ascending):
+        return np.full(len(wanted), -1)
+    places = np.searchsorted(ascending, wanted)
+    return np.where(ascending.take(places, mode="clip") == wanted, places, -1)
 
 
 def mean_ranks(scores: Array) -> Array:

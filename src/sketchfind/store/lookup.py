@@ -4,20 +4,29 @@ import json
 import os
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from sketchfind.errors import NotFound
-from sketchfind.store.conditions import Condition
-from sketchfind.store.folders import folder_key, stamp
+from sketchfind.store.conditions import Condition, among_pictures, is_open_tag
+from sketchfind.store.folders import ICON, folder_key, stamp
+from sketchfind.store.view import WHOLE, View
 from sketchfind.store.words import fold
 
 PICTURE_ID = "[0-9a-f]{24}(-[pt][0-9]+)?"
 """The pattern of what `files.picture_id` makes."""
 SHOWN = "picture JOIN file ON file.content = picture.content"
 """Each picture, once for each file that holds it."""
+
+_ENTRY_COLUMNS = {
+    "id": "picture.id",
+    "date_guessed": "date_guess IS NOT NULL",
+    **{name: name for name in ("width", "height", "page", "time", "tags", "title", "date", "date_text")},
+    **{name: name for name in ("caption", "people", "place", "camera", "rating", "identifier", "url")},
+}
+_ENTRY = f"SELECT {', '.join(_ENTRY_COLUMNS.values())} FROM picture, file WHERE row = ? AND file.id = ?"
 
 
 @dataclass(frozen=True)
@@ -34,6 +43,19 @@ class Entry:
     title: str
     date: str | None
     offline: bool
+    date_guessed: bool
+    """The date comes from the file's name or time, since the picture states none."""
+    date_text: str
+    """An imported date as it was written, such as "c. 1890"."""
+    caption: str
+    people: tuple[str, ...]
+    place: str
+    """Town, region and country."""
+    camera: str
+    rating: int | None
+    """From 1 to 5 stars, or -1 for rejected."""
+    identifier: str
+    url: str
 
 
 @dataclass(frozen=True)
@@ -53,57 +75,72 @@ class Place(NamedTuple):
     row: int
     file: int
     offline: bool
-    is_frame: bool
+    date: str
 
 
 def places(
-    connection: sqlite3.Connection, rows: Sequence[int], condition: Condition | None = None
+    connection: sqlite3.Connection,
+    rows: Sequence[int],
+    condition: Condition | None = None,
+    view: View = WHOLE,
 ) -> dict[int, list[Place]]:
-    """For each row, its files in the order of their paths. Of several, only those that meet the condition."""
-    query = f"""SELECT CAST(path || name AS BLOB), row, file.id, offline, time IS NOT NULL
-                FROM {SHOWN} JOIN folder ON folder.id = file.folder WHERE row IN (SELECT value FROM json_each(?))"""
+    """For each row, its visible files in the order of their paths. Of several, only those that meet the condition."""
+    visible = view.narrowed()
+    query = f"""SELECT CAST(path || name AS BLOB), row, file.id, offline, coalesce(date, '')
+                FROM {SHOWN} JOIN folder ON folder.id = file.folder
+                WHERE row IN (SELECT value FROM json_each(?)) AND {visible.sql}"""
 
-    def listed(sql: str, *values: object) -> dict[int, list[Place]]:
+    def listed(sql: str, chosen: Sequence[int], *values: object) -> dict[int, list[Place]]:
         found = defaultdict(list)
-        for place in map(Place._make, sorted(connection.execute(sql, values))):
-            found[place.row].append(place)
+        for place in sorted(connection.execute(sql, (json.dumps(chosen), *visible.values, *values))):
+            found[place[1]].append(Place._make(place))
         return found
 
-    found = listed(query, json.dumps(rows))
+    found = listed(query, rows)
     if condition and (with_copies := [row for row, copies in found.items() if len(copies) > 1]):
         # The plus keeps SQLite from starting with the condition, which may hold for every file.
-        found |= listed(f"{query} AND +({condition.sql})", json.dumps(with_copies), *condition.values)
+        found |= listed(f"{query} AND +({condition.sql})", with_copies, *condition.values)
     return found
 
 
-def entries_at(connection: sqlite3.Connection, chosen: Iterable[Place]) -> list[Entry]:
-    query = """SELECT picture.id, width, height, page, time, tags, title, date FROM picture, file
-               WHERE row = ? AND file.id = ?"""
-
-    def entry(place: Place) -> Entry:
-        id_, width, height, page, time, tags, title, date = connection.execute(query, place[1:3]).fetchone()
-        path = Path(os.fsdecode(place.path))
-        tags = tuple(json.loads(tags))
-        return Entry(id_, path, width, height, page, time, tags, title, date, bool(place.offline))
-
-    return list(map(entry, chosen))
+def entry_at(connection: sqlite3.Connection, place: Place, view: View = WHOLE) -> Entry:
+    found = connection.execute(_ENTRY, (place.row, place.file)).fetchone()
+    fields = dict(zip(_ENTRY_COLUMNS, found, strict=True))
+    fields["date_guessed"] = bool(fields["date_guessed"])
+    tags, fields["people"] = json.loads(fields.pop("tags")), tuple(json.loads(fields["people"]))
+    if view.hidden_names:
+        query = f"SELECT folded FROM tag WHERE file = ? AND {is_open_tag(view.hidden_names)}"
+        allowed = {tag for (tag,) in connection.execute(query, (place.file,))}
+        tags = [tag for tag in tags if fold(tag) in allowed]
+        fields |= ({} if view.places else {"place": ""}) | ({} if view.people else {"people": ()})
+    return Entry(**fields, tags=tuple(tags), path=Path(os.fsdecode(place.path)), offline=bool(place.offline))
 
 
 def entries(
-    connection: sqlite3.Connection, rows: Sequence[int], condition: Condition | None = None
+    connection: sqlite3.Connection,
+    rows: Sequence[int],
+    condition: Condition | None = None,
+    view: View = WHOLE,
 ) -> dict[int, list[Entry]]:
-    """The same as `places`, in full."""
+    """The entries at each row's `places`."""
     return {
-        row: entries_at(connection, copies) for row, copies in places(connection, rows, condition).items()
+        row: [entry_at(connection, place, view) for place in copies]
+        for row, copies in places(connection, rows, condition, view).items()
     }
 
 
-def row_of(connection: sqlite3.Connection, picture_id: str) -> int:
-    query = f"SELECT row FROM {SHOWN} WHERE picture.id = ?"
-    found = connection.execute(query, (picture_id,)).fetchone() if picture_id.isascii() else None
+def row_of(connection: sqlite3.Connection, picture_id: str, view: View = WHOLE) -> int:
+    visible = view.narrowed()
+    query = f"SELECT row FROM {SHOWN} WHERE picture.id = ? AND {visible.sql}"
+    found = picture_id.isascii() and connection.execute(query, (picture_id, *visible.values)).fetchone()
     if not found:
         raise NotFound("no picture has that id")
     return int(found[0])
+
+
+def rows_of_ids(connection: sqlite3.Connection, picture_ids: Sequence[str], view: View) -> dict[str, int]:
+    wanted = view.narrowed(among_pictures(picture_ids))
+    return dict(connection.execute(f"SELECT picture.id, row FROM {SHOWN} WHERE {wanted.sql}", wanted.values))
 
 
 def rows_of_file(connection: sqlite3.Connection, file: int) -> list[int]:
@@ -119,12 +156,12 @@ def file_at(connection: sqlite3.Connection, path: Path) -> int | None:
 
 
 def current_file_at(connection: sqlite3.Connection, path: Path) -> int | None:
-    """The same, unless the file has changed since it was read. An offline file has not."""
+    """As `file_at`, but None if the file has changed since it was read. An offline file has not."""
     file = file_at(connection, path)
     if file is None or not os.path.exists(path):
         return file
     (read_at,) = connection.execute("SELECT stamp FROM file WHERE id = ?", (file,)).fetchone()
-    return file if read_at == stamp(path.stat()) else None
+    return file if f"{read_at} ".startswith(f"{stamp(path.stat())} ") else None
 
 
 def all_paths(connection: sqlite3.Connection) -> list[tuple[int, str]]:
@@ -145,13 +182,6 @@ def count_entries(connection: sqlite3.Connection) -> int:
 
 def skipped(connection: sqlite3.Connection) -> list[Skipped]:
     query = """SELECT path, name, problem, extra FROM file JOIN folder ON folder.id = file.folder
-               WHERE problem IS NOT NULL"""
-    found = sorted(connection.execute(query))
+               WHERE problem IS NOT NULL AND problem != ?"""
+    found = sorted(connection.execute(query, (ICON,)))
     return [Skipped(Path(os.fsdecode(folder + name)), reason, extra) for folder, name, reason, extra in found]
-
-
-def complete_tag(connection: sqlite3.Connection, start: str, limit: int) -> list[tuple[str, int]]:
-    """The most used tags that begin so, each with its number of files."""
-    query = """SELECT min(shown), count(*) AS files FROM tag WHERE folded >= ?1 AND folded < ?1 || char(1114111)
-               GROUP BY folded ORDER BY files DESC, folded LIMIT ?2"""
-    return connection.execute(query, (fold(start), limit)).fetchall()

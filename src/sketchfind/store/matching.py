@@ -8,12 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchfind.arrays import Array
-from sketchfind.media.formats import RAW_SUFFIXES
 from sketchfind.store.conditions import Condition
 from sketchfind.store.integers import integer_columns, integers
 from sketchfind.store.lookup import SHOWN
 
-_FIELD_WEIGHTS = "4, 2, 1, 1"  # tag, title, folder, name
+_FIELD_WEIGHTS = "4, 2, 1, 1, 1, 2, 2"  # tag, title, folder, name, caption, place, person; the rest count 1
 _SCORE_UNIT = 1e-12
 _MANY_FILES = 20_000
 
@@ -29,19 +28,12 @@ def rows_with_time(connection: sqlite3.Connection) -> Array:
     return integers(connection, "SELECT row FROM picture WHERE time IS NOT NULL")
 
 
-def rows_with_relatives(connection: sqlite3.Connection) -> Array:
-    """The pictures that are in several files, or whose file shares its name, but for the ending, with a RAW file."""
-    query = """
-        WITH raw AS (
-            SELECT folder, substr(name, 1, length(name) - 4) AS stem FROM file
-            WHERE lower(substr(name, -4)) IN (SELECT value FROM json_each(?))
-        )
-        SELECT row FROM content CROSS JOIN picture ON picture.content = content.id WHERE files > 1
-        UNION ALL
-        SELECT row FROM raw CROSS JOIN file CROSS JOIN picture
-        WHERE file.folder = raw.folder AND picture.content = file.content
-            AND name > CAST(stem || '.' AS BLOB) AND name < CAST(stem || '/' AS BLOB)"""
-    return integers(connection, query, (json.dumps(list(RAW_SUFFIXES)),))
+def further_copies(connection: sqlite3.Connection, condition: Condition) -> Array:
+    """Each row once for every file beyond the first that holds it and meets the condition, ascending."""
+    query = f"""SELECT row FROM content CROSS JOIN picture CROSS JOIN file
+                WHERE files > 1 AND picture.content = content.id AND file.content = content.id AND +({condition.sql})"""
+    rows = np.sort(integers(connection, query, condition.values))
+    return np.asarray(rows[1:][rows[1:] == rows[:-1]])
 
 
 def relevance(connection: sqlite3.Connection, condition: Condition, row_count: int) -> Array:
@@ -66,12 +58,6 @@ def _is_everywhere(connection: sqlite3.Connection, words: str) -> bool:
     )
 
 
-def tags_of_rows(connection: sqlite3.Connection, rows: Collection[int]) -> set[str]:
-    query = f"""SELECT folded FROM {SHOWN} JOIN tag ON tag.file = file.id
-                WHERE row IN (SELECT value FROM json_each(?))"""
-    return {tag for (tag,) in connection.execute(query, (json.dumps(list(rows)),))}
-
-
 class TagCounts(NamedTuple):
     """One place for each picture in each file."""
 
@@ -81,8 +67,9 @@ class TagCounts(NamedTuple):
     """How many tags the file has."""
 
     @classmethod
-    def read(cls, connection: sqlite3.Connection) -> "TagCounts":
-        rows, files = integer_columns(connection, f"SELECT row, file.id FROM {SHOWN}", (), count=2)
+    def read(cls, connection: sqlite3.Connection, visible: Condition) -> "TagCounts":
+        query = f"SELECT row, file.id FROM {SHOWN} WHERE {visible.sql}"
+        rows, files = integer_columns(connection, query, visible.values, count=2)
         return cls(rows, files, _occurrences(files, integers(connection, "SELECT file FROM tag")))
 
     def shared(self, connection: sqlite3.Connection, folded_tags: Collection[str]) -> Array:

@@ -1,64 +1,55 @@
 """Searching, explaining a hit, and reading a drawing."""
 
-from typing import Annotated
+from typing import Any
 
 import cv2
 import numpy as np
-from fastapi import APIRouter, Query, Request
+from fastapi import APIRouter, Request
 from PIL import Image
 
 from sketchfind.arrays import Array
 from sketchfind.errors import InputError
 from sketchfind.ink.read import read_editable
-from sketchfind.library import Library
+from sketchfind.library.searching import Searching
 from sketchfind.media.encoding import data_url, encoded
-from sketchfind.methods.registry import all_methods
+from sketchfind.search.hits import Hit
 from sketchfind.serving.request_queue import RequestQueue
 from sketchfind.web import schema
-from sketchfind.web.search_schema import (
-    Explanation,
-    MethodInfo,
-    SearchRequest,
-    SearchResponse,
-    SketchRequest,
-    TagCount,
-)
+from sketchfind.web.browse_routes import browse_routes
+from sketchfind.web.picture_schema import picture_fields, shown_path
+from sketchfind.web.search_schema import Explanation, SearchRequest, SearchResponse, SketchRequest
 
 _MOST_AREAS = 80  # along a side of an explanation
+_PASSED_ON = {"text", "filter", "limit", "offset", "sort", "stack", "fold", "per_clip", "lenient", "listing"}
 _BINARY_BODY = {
     "required": True,
     "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
 }
 
 
-def search_routes(library: Library, *, read_only: bool) -> APIRouter:
+def search_routes(library: Searching, *, read_only: bool = False) -> APIRouter:
+    if read_only:
+        library = library.restricted()
     router = APIRouter(tags=["search"])
+    router.include_router(browse_routes(library))
     # A search uses every core by itself, so more at once would only make each slower.
     searches, uploads = RequestQueue(1), RequestQueue(2)
 
     @router.post("/search", responses={409: {"model": schema.Problem}})
     async def search(request: SearchRequest) -> SearchResponse:
-        """Rank the pictures by a sketch, an example, words and a filter, in any mix."""
+        """Rank the pictures by a sketch, examples, words and filters, in any mix."""
 
         def work() -> SearchResponse:
             found = library.search(
                 request.sketch_source(),
-                like=request.example_source(),
+                like=request.likes(),
+                unlike=request.unlikes(),
                 method=request.chosen_method(),
-                search_paths=not read_only,
-                text=request.text,
-                filter=request.filter,
-                limit=request.limit,
-                offset=request.offset,
-                fold=request.fold,
-                per_clip=request.per_clip,
+                hold=True,
+                **request.model_dump(include=_PASSED_ON),
             )
-            hits = [
-                schema.picture_fields(hit, hidden=read_only)
-                | {"copies": [schema.shown_path(path, hidden=read_only) for path in hit.copies]}
-                for hit in found
-            ]
-            return SearchResponse.model_validate({"results": hits} | vars(found))
+            hits = [_hit_fields(hit, hidden=not library.view.paths) for hit in found]
+            return SearchResponse.model_validate({"results": hits} | found.fields())
 
         return await searches.take(work, request.client)
 
@@ -87,19 +78,14 @@ def search_routes(library: Library, *, read_only: bool) -> APIRouter:
         drawing, options = await uploads.take(lambda: read_editable(body))
         return schema.ReadDrawing(drawing=drawing, options=options)
 
-    @router.get("/methods")
-    def methods() -> list[MethodInfo]:
-        """Every method with its options."""
-        return [MethodInfo.of(method) for method in all_methods().values()]
-
-    @router.get("/tags")
-    def tags(
-        start: Annotated[str, Query(max_length=200)] = "", limit: Annotated[int, Query(ge=1, le=100)] = 10
-    ) -> list[TagCount]:
-        """The most used tags that begin so."""
-        return [TagCount(tag=tag, files=files) for tag, files in library.complete_tag(start, limit)]
-
     return router
+
+
+def _hit_fields(hit: Hit, *, hidden: bool) -> dict[str, Any]:
+    return picture_fields(hit, hidden=hidden) | {
+        "copies": [shown_path(path, hidden=hidden) for path in hit.copies],
+        "stack": [_hit_fields(member, hidden=hidden) for member in hit.stack],
+    }
 
 
 def _mask_url(mask: Array) -> str:

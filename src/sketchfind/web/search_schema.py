@@ -1,60 +1,34 @@
 """The bodies of searches and their answers."""
 
-import dataclasses
-from functools import cache
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Union
+from typing import Annotated, TypeAlias
 
-from pydantic import Base64Bytes, BaseModel, Field, create_model
+from pydantic import Base64Bytes, BaseModel, Field
 
 from sketchfind.errors import InputError
 from sketchfind.ink.drawing import Drawing
-from sketchfind.methods.registry import all_methods, method_named
+from sketchfind.methods.registry import method_named
+from sketchfind.query.declared import LAYOUT_HELP, MAX_EXAMPLES, PARTS, Sort
+from sketchfind.query.examples import ExampleSource
+from sketchfind.query.filter import MAX_TERMS
 from sketchfind.search.explanation import PartMatch
+from sketchfind.search.hits import Fit
 from sketchfind.search.method import Method
-from sketchfind.search.options import Option
 from sketchfind.store.lookup import PICTURE_ID
-from sketchfind.web.schema import Picture, Strict
+from sketchfind.store.timeline import Month
+from sketchfind.web.method_schema import MethodWithOptions
+from sketchfind.web.picture_schema import Picture
+from sketchfind.web.schema import Strict, Text
 
 MAX_LIMIT = 10_000
 
-
-def _option_type(option: Option) -> Any:
-    integer = Annotated[int, Field(ge=option.low, le=option.high)]
-    if option.kind == "choice":
-        return Literal[option.choices]
-    return {
-        "flag": bool,
-        "integer": integer,
-        "range": integer | tuple[integer, integer],
-        "text": Annotated[str, Field(pattern=f"^(?:{option.pattern})$")],
-    }[option.kind]
-
-
-@cache
-def _method_models() -> tuple[type[BaseModel], ...]:
-    def model(method: type[Method]) -> type[BaseModel]:
-        defaults = vars(method())
-        options: dict[str, Any] = {
-            name: (_option_type(option), Field(defaults[name], description=option.help))
-            for name, option in method.options().items()
-        }
-        name = Literal[method.name]  # type: ignore[name-defined]
-        return create_model(
-            method.__name__, __base__=Strict, __doc__=method.summary, name=(name, ...), **options
-        )
-
-    return tuple(map(model, all_methods().values()))
-
-
-if TYPE_CHECKING:
-    MethodWithOptions = BaseModel
-else:
-    MethodWithOptions = Annotated[Union[_method_models()], Field(discriminator="name")]  # noqa: UP007
+_Id: TypeAlias = Annotated[str, Field(pattern=f"^{PICTURE_ID}$")]
+_Ids: TypeAlias = _Id | Annotated[list[_Id], Field(max_length=MAX_EXAMPLES)] | None
+_Files: TypeAlias = Base64Bytes | Annotated[list[Base64Bytes], Field(max_length=MAX_EXAMPLES)] | None
 
 
 class SketchRequest(Strict):
     sketch: Drawing | None = None
-    sketch_file: Base64Bytes | None = Field(None, description="Any sketch file, in place of `sketch`.")
+    sketch_file: Base64Bytes | None = Field(None, description=f"{PARTS['sketch'].help} In place of `sketch`.")
     method: MethodWithOptions | str = Field(
         "auto", description="A name, or an object with a name and options."
     )
@@ -71,37 +45,74 @@ class SketchRequest(Strict):
 
 
 class SearchRequest(SketchRequest):
-    like: str | None = Field(None, pattern=f"^{PICTURE_ID}$", description="An indexed picture's id.")
-    like_file: Base64Bytes | None = Field(None, description="Any picture file, in place of `like`.")
-    text: str = ""
-    filter: str = ""
+    like: _Ids = Field(None, description=f"{PARTS['like'].help} Ids of indexed pictures.")
+    like_file: _Files = Field(None, description="As `like`, but any picture files.")
+    unlike: _Ids = Field(None, description=f"{PARTS['unlike'].help} Ids of indexed pictures.")
+    unlike_file: _Files = Field(None, description="As `unlike`, but any picture files.")
+    text: str = Field("", description=PARTS["text"].help)
+    filter: str | Annotated[list[str], Field(max_length=MAX_TERMS)] = Field(
+        "", description=f"{PARTS['filter'].help}. Several must all hold."
+    )
     limit: int = Field(20, ge=1, le=MAX_LIMIT)
     offset: int = Field(0, ge=0, le=10**9)
-    fold: bool = Field(False, description="One hit for identical copies and for RAW+JPEG pairs.")
-    per_clip: int = Field(3, ge=0, le=MAX_LIMIT, description="The most hits from one clip; 0 is any number.")
+    sort: Sort | None = Field(None, description=LAYOUT_HELP["sort"])
+    stack: bool = Field(False, description=LAYOUT_HELP["stack"])
+    fold: bool = Field(False, description=LAYOUT_HELP["fold"])
+    per_clip: int = Field(3, ge=0, le=MAX_LIMIT, description=LAYOUT_HELP["per_clip"])
+    lenient: bool = Field(
+        False, description="Leave out what the method cannot use, and examples that are gone."
+    )
+    listing: str | None = Field(
+        None,
+        max_length=64,
+        description="From an earlier answer to the same query: another page of that very list.",
+    )
     client: str | None = Field(
         None,
         max_length=64,
         description="A request that still waits when the same client sends another gets 409.",
     )
 
-    def example_source(self) -> str | bytes | None:
-        if self.like and self.like_file is not None:
-            raise InputError("give `like` or `like_file`, not both")
-        return self.like or self.like_file
+    def likes(self) -> list[ExampleSource]:
+        return _joined(self.like, self.like_file)
+
+    def unlikes(self) -> list[ExampleSource]:
+        return _joined(self.unlike, self.unlike_file)
+
+
+def _joined(*fields: _Ids | _Files) -> list[ExampleSource]:
+    lists = (field if isinstance(field, list) else [field] for field in fields)
+    return [source for sources in lists for source in sources if source is not None]
 
 
 class Hit(Picture):
-    rank: int
+    rank: int = Field(
+        description="Its place in the list, from 1. A picture deleted from a held list leaves a gap."
+    )
     score: float
+    fit: Fit | None = Field(description="The score in a word; null if the method cannot tell.")
     copies: list[str | None]
+    stack: list["Hit"] = Field(description="The other, nearly identical pictures that it stands for.")
 
 
 class SearchResponse(BaseModel):
     results: list[Hit]
     total: int = Field(description="How many distinct pictures were ranked.")
-    coverage: float = Field(description="The share of them that had every feature the method wanted.")
-    notes: list[str]
+    length: int = Field(description="How many hits the whole list has.")
+    coverage: float = Field(description="The share of the pictures that had every feature the method wanted.")
+    notes: list[Text]
+    sort: Sort
+    ranked: bool = Field(description="Whether there was a sketch, an example or words to score by.")
+    listing: str = Field(description="Send it for more pages. If another comes back, the list was made anew.")
+    revision: int = Field(description="That of the index when the list was made.")
+    months: list[Month] = Field(
+        description="For a list by date, its hits in each month, in the list's order."
+    )
+    passing: int = Field(description="How many pictures pass the filter.")
+    unanalysed: int = Field(description="How many of those lack a feature that the method wanted.")
+    nothing_fits: bool = Field(description="Even the best hit is a poor fit.")
+    unused: list[str] = Field(description="With `lenient`: the parts that the method cannot use.")
+    missing: list[str] = Field(description="With `lenient`: the ids of examples that are gone.")
 
 
 class Explanation(BaseModel):
@@ -118,33 +129,3 @@ class Explanation(BaseModel):
     small_maps: tuple[str, str] | None = Field(
         description="The sketch's and the picture's maps as IDM sees them."
     )
-
-
-class OptionInfo(BaseModel):
-    name: str
-    kind: Literal["flag", "integer", "choice", "range", "text"]
-    help: str
-    default: Any
-    low: int
-    high: int
-    choices: tuple[str, ...]
-
-
-class MethodInfo(BaseModel):
-    name: str
-    summary: str
-    takes: tuple[str, ...]
-    options: list[OptionInfo]
-
-    @classmethod
-    def of(cls, method: type[Method]) -> "MethodInfo":
-        options = [
-            OptionInfo(name=name, default=getattr(method(), name), **dataclasses.asdict(option))
-            for name, option in method.options().items()
-        ]
-        return cls(name=method.name, summary=method.summary, takes=method.takes, options=options)
-
-
-class TagCount(BaseModel):
-    tag: str
-    files: int

@@ -1,0 +1,178 @@
+"""The whole list of one query's hits, which holds still while it is read page by page."""
+
+import secrets
+from collections import OrderedDict
+from collections.abc import Callable
+from threading import Lock
+
+import numpy as np
+
+from sketchfind.arrays import Array
+from sketchfind.query.parts import Query
+from sketchfind.search.context import Remarks
+from sketchfind.search.engine import Engine, cannot_use, unused_parts
+from sketchfind.search.hits import Overview, Results
+from sketchfind.search.layout import Arranger, Layout, Scored
+from sketchfind.search.method import Method
+from sketchfind.search.paging import Slot, hits_in
+from sketchfind.search.ranking import best_first, best_places, places_of
+from sketchfind.store.timeline import count_months
+
+# Exact scores asked for each hit, where several rows may make one. If that is too few, all are scored again.
+_ROWS_PER_TWIN, _ROWS_PER_STACK = 2, 32
+_HELD_LISTS, _HELD_ROWS = 256, 3_000_000  # about 40 bytes a row
+
+
+class Listing:
+    """Its rows are those of the snapshot that it was made from. Pictures added since are not in it."""
+
+    def __init__(
+        self, engine: Engine, query: Query, method: Method, layout: Layout, wanted: int | None
+    ) -> None:
+        """The first `wanted` hits are made exact at once. Parts that the method cannot use are left out."""
+        self._method = method
+        self._unused = unused_parts(method, query)
+        notes = [*query.notes, *([cannot_use(method, self._unused)] if self._unused else [])]
+        query = query.without(self._unused)
+        self._scope, self._ranked = query.scope, bool(query.parts())
+        self._arranger = arranger = Arranger(engine, query, layout)
+        self._exact: int | None = None
+        if self._ranked or layout.sort == "best":
+            if wanted and self._ranked and layout.sort == "best":
+                many = layout.stack or arranger.caps_clips
+                self._exact = wanted * (_ROWS_PER_STACK if many else _ROWS_PER_TWIN if layout.fold else 1)
+            ranking = engine.rank(query, method, keep=self._exact)
+            remarks, passing = ranking.search.remarks, len(ranking.rows)
+            found = Scored(ranking.rows, ranking.scores, ranking.scores)
+            if not (is_hit := found.scores > -np.inf).all():
+                found = found.at(np.flatnonzero(is_hit))
+        else:
+            found = arranger.unscored(query.left_out)
+            remarks, passing = Remarks(), len(found.rows)
+        self._fair_and_good = remarks.fair_and_good
+        self._fair = remarks.fair_and_good[0] if remarks.fair_and_good else None
+        self._lock = Lock()
+        self._arrange(found)
+        months = self._tiles.months
+        self._overview = Overview(
+            total=len(self._pictures.rows),
+            length=len(self._tiles.rows),
+            coverage=remarks.coverage,
+            notes=list(dict.fromkeys([*notes, *remarks.notes, *_advice(query, passing)])),
+            order=layout.sort,
+            ranked=self._ranked,
+            revision=engine.snapshot.commits,
+            months=[] if months is None else count_months(months, newest_first=layout.sort == "newest"),
+            passing=passing,
+            unanalysed=round(passing * (1 - remarks.coverage)),
+            nothing_fits=self._fair is not None and bool(found.scores.max(initial=-np.inf) < self._fair),
+            unused=self._unused,
+            missing=list(query.missing),
+        )
+
+    def __len__(self) -> int:
+        """The pictures that it keeps in memory."""
+        return len(self._found.rows)
+
+    def page(self, engine: Engine, query: Callable[[], Query], offset: int, limit: int | None) -> Results:
+        """A picture that has been deleted since leaves a gap in the ranks. `query` reads the query anew."""
+        end = limit and offset + limit
+        with self._lock:
+            if not self._is_exact(self._first(end)):
+                self._score_the_rest(engine, query().without(self._unused))
+            slots = self._slots(engine, self._first(end)[offset:], offset)
+        by_date = self._overview.order != "best"
+        folded = self._arranger.labels is not None
+        hits = hits_in(engine, slots, self._scope, self._fair_and_good, fold=folded, by_date=by_date)
+        results = Results(hits, self._overview)
+        if len(self._pictures.rows) < len(self) and any(hit.time is not None for hit in hits):
+            most = self._arranger.layout.per_clip
+            results.notes.append(
+                f"a clip gives at most {most} of its moments here; stacked, it gives them all"
+            )
+        return results
+
+    def _arrange(self, found: Scored) -> None:
+        self._found = found
+        self._pictures = self._arranger.capped(found)
+        self._tiles = self._arranger.tiles(self._pictures, ranked=self._ranked, fair=self._fair)
+        self._order = np.empty(0, np.int64)
+
+    def _first(self, count: int | None) -> Array:
+        """The places in the tiles of the first so many hits."""
+        tiles = self._tiles
+        if len(self._order) < min(count or len(tiles.rows), len(tiles.rows)):
+            self._order = best_first(tiles.priorities, self._arranger.keys, tiles.rows, count)
+        return self._order[:count]
+
+    def _is_exact(self, places: Array) -> bool:
+        if self._exact is None or not len(places):
+            return True
+        return int(np.count_nonzero(self._found.scores > self._tiles.scores[places[-1]])) < self._exact
+
+    def _score_the_rest(self, engine: Engine, query: Query) -> None:
+        """The exact scores may have been shown, so they stay, and the others stay below them."""
+        rows, scores, _ = self._found
+        keys = self._arranger.keys
+        settled = best_places(scores, keys, rows, self._exact)
+        floor = scores[settled].min()
+        now = engine.rows_now(rows, keys)
+        ranking = engine.rank(query, self._method, among=now)
+        fresh = np.r_[ranking.scores, -np.inf][places_of(now, ranking.rows)].astype(scores.dtype)
+        changes = (scores < floor) & (fresh > -np.inf)
+        scores = np.where(changes, np.minimum(fresh, np.nextafter(floor, -np.inf)), scores)
+        self._exact = None
+        self._arrange(Scored(rows, scores, scores))
+
+    def _slots(self, engine: Engine, places: Array, offset: int) -> list[Slot]:
+        """Each hit's pictures, the leading one first, in their present rows."""
+        tiles, pictures, arranger = self._tiles, self._pictures, self._arranger
+        rows, scores = tiles.rows[places], tiles.scores[places]
+        hit_numbers, twins = np.arange(len(rows), dtype=np.int32), rows
+        if arranger.labels is not None and arranger.twins is not None:
+            hit_by_label = np.full(len(arranger.labels), -1, np.int32)
+            hit_by_label[arranger.labels[rows]] = hit_numbers
+            members = pictures.at(np.flatnonzero(hit_by_label[arranger.labels[pictures.rows]] >= 0))
+            rows, scores, _ = members.at(best_first(members.merits, arranger.keys, members.rows, None))
+            hit_numbers, twins = hit_by_label[arranger.labels[rows]], arranger.twins[rows]
+        slots = [Slot(rank, copy, {}) for rank, copy in enumerate(tiles.copies[places].tolist(), offset + 1)]
+        columns = hit_numbers, twins, engine.rows_now(rows, arranger.keys), scores
+        for number, twin, row, score in zip(*(column.tolist() for column in columns), strict=True):
+            slots[number].pictures.setdefault(twin, []).append((row, score))
+        return slots
+
+
+def _advice(query: Query, passing: int) -> list[str]:
+    notes = []
+    if query.unwanted_words and not query.parts():
+        notes.append("a -word only pushes pictures down: add a sketch, an example or words to search for")
+    if not passing and not query.text and query.condition and query.condition.wanted:
+        notes.append(
+            "the filter reads tags, names and captions; to find what a picture shows, search by words"
+        )
+    return notes
+
+
+class HeldLists:
+    """The lists that were read last, each under a token that cannot be guessed."""
+
+    def __init__(self) -> None:
+        self._lists: OrderedDict[str, Listing] = OrderedDict()
+        self._lock = Lock()
+
+    def hold(self, listing: Listing) -> str:
+        token = secrets.token_urlsafe(12)
+        with self._lock:
+            room = _HELD_ROWS - len(listing)
+            while self._lists and (
+                len(self._lists) >= _HELD_LISTS or sum(map(len, self._lists.values())) > room
+            ):
+                self._lists.popitem(last=False)
+            self._lists[token] = listing
+        return token
+
+    def get(self, token: str) -> Listing | None:
+        with self._lock:
+            if token in self._lists:
+                self._lists.move_to_end(token)
+            return self._lists.get(token)
