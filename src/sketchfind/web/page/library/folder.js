@@ -83,7 +83,7 @@ export class FolderRow {
 
   async #leaveOutFolder() {
     const { name, key } = this.location;
-    const title = `Leave a folder of ${name} out`;
+    const title = `Leave out a folder of ${name}`;
     const chosen = await this.chooser.ask({ title, confirm: "Leave this folder out", start: key });
     if (chosen) await this.#changeExcludes({ add: [chosen.key] });
   }
