@@ -1,5 +1,6 @@
 """The limits of every decoder, and the one place where their failures become `UnreadableFile`."""
 
+import re
 import threading
 import warnings
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ MAX_PIXELS = 256_000_000
 MAX_PAGES = 5_000
 MAX_FILE_BYTES = 2**30
 
+_BREAKS_OFF = re.compile("truncated|end of file|insufficient input", re.IGNORECASE)
 _TOO_MANY_PIXELS = f"more than the limit of {MAX_PIXELS // 10**6} megapixels"
 
 
@@ -80,6 +82,9 @@ def decoding() -> Iterator[None]:
 
 
 def _reason(error: Exception) -> str:
-    reason = getattr(error, "strerror", None) or (error.args[0] if error.args else type(error).__name__)
-    text = reason.decode(errors="replace") if isinstance(reason, bytes) else str(reason)  # LibRaw's are bytes
-    return " ".join(text.split())
+    """Decoders write for their own developers, so their words stay in the exception's cause."""
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror
+    if _BREAKS_OFF.search(str(error)):
+        return "the file is truncated"
+    return "the file is damaged, or is a variant of its format that is not supported"

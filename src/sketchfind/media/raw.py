@@ -8,7 +8,6 @@ from itertools import islice
 from typing import Any
 
 from PIL import Image
-from PIL.ContainerIO import ContainerIO
 from PIL.ExifTags import Base
 
 from sketchfind.media.decoding import check_pixels
@@ -21,7 +20,7 @@ _ORIENTATION_OF_FLIP = (1, 2, 4, 3, 5, 8, 6, 7)  # LibRaw numbers them in its ow
 _SRGB_CURVE = (2.4, 12.92)
 _PREVIEW_ONLY = "only its preview can be read, not its sensor data"
 _JPEG_START = re.compile(rb"\xff\xd8\xff[\xdb\xe0-\xee]")  # sensor data in lossless JPEG starts otherwise
-_MOST_JPEGS = 16
+_MOST_JPEGS, _MOST_JPEG_BYTES = 8, 16 * 2**20  # cameras write up to four, of a few megabytes
 
 
 def read_raw(data: bytes, area: int | None) -> tuple[Image.Image, tuple[int, int], str]:
@@ -84,8 +83,7 @@ def _largest_embedded(data: bytes, area: int | None) -> tuple[Image.Image, tuple
         found.append(open_image(data, "TIFF"))
     for match in islice(_JPEG_START.finditer(data), _MOST_JPEGS):
         with suppress(OSError, ValueError):
-            part = ContainerIO(io.BytesIO(data), match.start(), len(data) - match.start())
-            found.append(Image.open(part, formats=["JPEG"]))
+            found.append(open_image(data[match.start() : match.start() + _MOST_JPEG_BYTES], "JPEG"))
     for image in sorted(found, key=lambda image: -math.prod(image.size)):
         size = image.size
         if _loads(image, area):

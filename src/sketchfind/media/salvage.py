@@ -106,6 +106,7 @@ _MENDERS: dict[str, Callable[[bytes], tuple[bytes, str] | None]] = {
     "HEIF": _boxed,
     "JPEG": _jpeg,
     "JPEG2000": _jp2,
+    "JXL": _boxed,
     "PNG": _png,
     "WEBP": _webp,
 }
