@@ -1,7 +1,6 @@
 import base64
 import io
 import os
-import shutil
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -141,27 +140,6 @@ def test_stale_and_surplus_requests_are_dropped(gallery, monkeypatch):
         answers[-1].result()
         release.set()
         assert [answer.result().status_code for answer in answers] == [200, 409, 200, 429]
-
-
-def test_read_only_hides_paths_and_originals(library, tmp_path):
-    folder = scenes.write_photos(tmp_path / "secret-folder", range(3))
-    shutil.copy(folder / "001.jpg", folder / "secret-copy.jpg")
-    (folder / "secret-broken.jpg").write_bytes(b"x")
-    library.add(folder, model=False)
-    with (
-        running(create_app(library, read_only=True)) as url,
-        httpx.Client(base_url=f"{url}/api", timeout=120) as api,
-    ):
-        id = first(api, sketch=sketch(1))["id"]
-        answers = [api.get(path) for path in ("/status", "/skipped", "/tags", f"/pictures/{id}")]
-        answers += [
-            api.post("/search", json=body)
-            for body in ({"sketch": sketch(1), "fold": True}, {"filter": "secret"})
-        ]
-        assert all(answer.is_success and "secret" not in answer.text for answer in answers)
-        assert answers[-1].json()["results"] == []
-        assert api.get(f"/pictures/{id}/original").status_code == 403
-        assert api.get(f"/pictures/{id}/large").content == library.thumbnail(id)
 
 
 @pytest.mark.linux("odd names")

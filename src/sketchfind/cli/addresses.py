@@ -7,6 +7,7 @@ import webbrowser
 from typing import TYPE_CHECKING
 
 from sketchfind.cli.output import tell
+from sketchfind.cli.roots import describe_root
 
 if TYPE_CHECKING:
     from sketchfind.library import Library
@@ -48,9 +49,10 @@ def tell_what_is_published(library: "Library", publication: "Publication | None"
             *(part for part in asked if asked[part]),
         ]
         what = f"the {', '.join(parts[:-1])} and {parts[-1]} of the pictures"
-    named = publication.folders if publication else None
-    tell(f"{who} can see {what}, in {'these folders only' if named else 'every folder of the index'}:")
-    tell(*(f"  {folder}" for folder in named or [root.path for root in library.info().roots]))
+    where = "these folders only" if publication and publication.folders else "every folder of the index"
+    tell(f"{who} can see {what}, in {where}:")
+    shown = publication.view_of(library) if publication else library
+    tell(*(f"  {root.path} ({describe_root(root)})" for root in shown.info().roots))
 
 
 def open_browser(port: int, ticket: str | None) -> threading.Thread | None:

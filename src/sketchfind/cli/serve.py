@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from sketchfind.cli import shared
-from sketchfind.cli.addresses import announce as announce
-from sketchfind.cli.addresses import open_browser, tell_what_is_published
+from sketchfind.cli.addresses import announce, open_browser, tell_what_is_published
 from sketchfind.cli.index_reports import only_news, summary, warn_of
 from sketchfind.cli.output import tell
 from sketchfind.errors import InputError, reason_of
@@ -48,7 +47,7 @@ def serve(
         bool,
         _flag(
             "--read-only",
-            "Hide paths and originals. Show and index only the named folders; with none, show all.",
+            "Hide paths and originals. Show only the named folders; with none, show all and index nothing.",
         ),
     ] = False,
     show_places: Annotated[

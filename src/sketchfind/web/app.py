@@ -47,6 +47,8 @@ def create_app(
     access = access or Access()
     publication = Publication() if read_only is True else read_only or None
     policy = Policy(publication, has_owner)
+    # Every route that a read-only server answers gets this view, and so cannot reach anything else.
+    shown = publication.view_of(library) if publication else library
 
     @asynccontextmanager
     async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
@@ -66,9 +68,9 @@ def create_app(
         lifespan=lifespan,
     )
     for router in (
-        picture_routes(library, policy),  # first, since most requests are for thumbnails
-        search_routes(library, read_only=bool(publication)),
-        status_routes(library, policy, collection or Collection(), indexer, inbox),
+        picture_routes(shown, policy),  # first, since most requests are for thumbnails
+        search_routes(shown),
+        status_routes(shown, policy, collection or Collection(), indexer, inbox),
         _paper_routes(inbox),
         shortlist_routes(library, policy),
         archive_routes(library, policy),

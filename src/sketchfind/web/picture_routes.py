@@ -16,7 +16,7 @@ from sketchfind.media.thumbnails import encode_jpeg
 from sketchfind.media.video import frame_at
 from sketchfind.serving.request_queue import RequestQueue
 from sketchfind.store.lookup import Entry
-from sketchfind.web import schema
+from sketchfind.web.picture_schema import Picture, picture_fields, shown_path
 from sketchfind.web.policy import Policy
 
 _LARGE_AREA = 3_000_000
@@ -34,7 +34,7 @@ class Offline(NotFound):
 def original_of(library: Searching, picture_id: str, preferred: str | None = None) -> Entry:
     """The first identical copy that is there, beginning with the one whose shown path is `preferred`."""
     copies = library.entries(picture_id)
-    for entry in sorted(copies, key=lambda entry: schema.shown_path(entry.path, hidden=False) != preferred):
+    for entry in sorted(copies, key=lambda entry: shown_path(entry.path, hidden=False) != preferred):
         if os.path.isfile(entry.path) and os.access(entry.path, os.R_OK):  # noqa: PTH113 (it never raises)
             return entry
     raise Offline("the original is offline")
@@ -46,12 +46,10 @@ def picture_routes(library: Searching, policy: Policy) -> APIRouter:
     with_originals = policy.requires("originals", "this server does not give out originals")
 
     @router.get("")
-    def files(id: str, request: Request) -> list[schema.Picture]:
+    def files(id: str) -> list[Picture]:
         """The picture in each file that holds it."""
-        hidden = not policy.permissions(request).paths
-        return [
-            schema.Picture(**schema.picture_fields(entry, hidden=hidden)) for entry in library.entries(id)
-        ]
+        hidden = not library.view.paths
+        return [Picture(**picture_fields(entry, hidden=hidden)) for entry in library.entries(id)]
 
     @router.get("/thumbnail", **_JPEG)
     async def thumbnail(id: str) -> Response:

@@ -8,6 +8,7 @@ from typing import Any
 from fastapi import Depends, HTTPException, Request
 from pydantic import BaseModel, Field
 
+from sketchfind.library.searching import Searching
 from sketchfind.serving.guard import is_owner
 from sketchfind.web.desktop import has_screen
 
@@ -36,6 +37,9 @@ class Publication:
     places: bool = False
     people: bool = False
     large: bool = False
+
+    def view_of(self, library: Searching) -> Searching:
+        return library.restricted(self.folders, places=self.places, people=self.people)
 
 
 @dataclass(frozen=True)

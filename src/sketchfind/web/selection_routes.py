@@ -17,8 +17,9 @@ from sketchfind.store.lookup import PICTURE_ID
 from sketchfind.store.shortlist import MAX_PICTURES
 from sketchfind.web.archive import zipped
 from sketchfind.web.picture_routes import Offline, original_of
+from sketchfind.web.picture_schema import Picture, picture_fields
 from sketchfind.web.policy import Policy
-from sketchfind.web.schema import Picture, Strict, picture_fields
+from sketchfind.web.schema import Strict
 
 _ARCHIVES_HELD = 16
 

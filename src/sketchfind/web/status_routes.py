@@ -11,7 +11,7 @@ from sketchfind.serving.bodies import MAX_BODY_BYTES
 from sketchfind.web.background import Indexer
 from sketchfind.web.inbox import Inbox
 from sketchfind.web.policy import Permissions, Policy
-from sketchfind.web.schema import Text, shown_path
+from sketchfind.web.schema import Text
 
 
 class Collection(BaseModel):
@@ -47,7 +47,7 @@ class Status(BaseModel):
 
 
 class SkippedFile(BaseModel):
-    path: str | None
+    path: Text
     reason: Text
 
 
@@ -70,7 +70,7 @@ def status_routes(
             revision=info.revision,
             pictures=info.pictures,
             learned=info.learned,
-            skipped=0 if read_only else len(info.skipped),
+            skipped=len(info.skipped),
             roots=len(info.roots),
             offline_roots=sum(root.offline for root in info.roots),
             progress=progress,
@@ -87,8 +87,7 @@ def status_routes(
     @router.get("/skipped")
     def skipped() -> list[SkippedFile]:
         """The files that could not be indexed. A read-only server lists none."""
-        found = [] if read_only else library.info().skipped
-        return [SkippedFile(path=shown_path(each.path, hidden=False), reason=each.reason) for each in found]
+        return [SkippedFile(path=str(each.path), reason=each.reason) for each in library.info().skipped]
 
     return router
 
