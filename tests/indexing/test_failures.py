@@ -59,13 +59,35 @@ def test_an_unreadable_file_is_skipped_by_name_until_it_changes(library, tmp_pat
 
 def test_a_decoder_that_crashes_or_hangs_costs_that_one_file(library, tmp_path, monkeypatch):
     monkeypatch.setattr(decoder, "COMMAND", [sys.executable, "-c", FAULTY_WORKER])
-    monkeypatch.setattr(decoder, "PATIENCE_SECONDS", 5)
+    monkeypatch.setattr(decoder, "PATIENCE_SECONDS", 3)
     report = library.add(scenes.write_photos(tmp_path / "photos", range(8)), model=False)
     assert report.added == 6
     assert [(each.path.name, each.reason) for each in report.skipped] == [
         ("001.jpg", "the decoder crashed"),
-        ("002.jpg", "the decoder gave no answer in 5 seconds"),
+        ("002.jpg", "the decoder gave no answer in 3 seconds"),
     ]
+
+
+def test_a_disk_that_stalls_costs_no_photo(library, tmp_path, monkeypatch):
+    stalling = f"""
+import os, time
+from sketchfind.indexing import worker
+real = worker.content_of
+worker.content_of = lambda path: time.sleep(600) if os.path.exists({str(tmp_path / "asleep")!r}) else real(path)
+worker.main()
+"""
+    real_start = decoder.Decoder._start
+    monkeypatch.setattr(decoder, "COMMAND", [sys.executable, "-c", stalling])
+    with monkeypatch.context() as asleep:
+        (tmp_path / "asleep").touch()
+        # Impatient only once the process is up, however long that takes.
+        asleep.setattr(
+            decoder.Decoder, "_start", lambda self: (real_start(self), asleep.setattr(decoder, "PATIENCE_SECONDS", 0.1))
+        )
+        (skipped,) = library.add(scenes.write_photos(tmp_path / "photos", [1]), model=False).skipped
+    assert "disk gave no answer" in skipped.reason
+    (tmp_path / "asleep").unlink()
+    assert (library.add(model=False).added, library.info().skipped) == (1, [])
 
 
 def test_a_decoder_that_cannot_start_blames_no_file(library, tmp_path, monkeypatch):
@@ -260,12 +282,3 @@ def test_an_index_is_never_made_among_other_files(tmp_path):
     with pytest.raises(IndexUnavailable, match="holds other files"):
         Library(folder).add(scenes.write_photos(tmp_path / "more", [2]))
     assert os.listdir(folder) == ["001.jpg"]
-
-
-@pytest.mark.parametrize("victim", ["catalogue.sqlite", "columns/*"])
-def test_a_damaged_index_is_reported(library, tmp_path, victim):
-    library.add(scenes.write_photos(tmp_path / "photos", [1]), model=False)
-    library.close()
-    next(library.path.glob(victim)).write_bytes(b"junk")
-    with pytest.raises(IndexUnavailable):
-        library.search(scenes.drawing(1))

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import random
 import shutil
 import tempfile
 from pathlib import Path
@@ -11,11 +12,11 @@ import scenes
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
-from PIL import Image, ImageEnhance, ImageOps
+from PIL import Image, ImageDraw, ImageEnhance, ImageOps
 from servers import sketchfind
 
 from sketchfind import InputError, Library
-from sketchfind.indexing import decoder, needs, worker
+from sketchfind.indexing import decoder, edits, needs, worker
 
 SIZE = 160, 120
 EDITS = {
@@ -113,6 +114,29 @@ def test_a_save_keeps_the_tags_whenever_it_is_scanned(library, photos, edit, mea
     tags(library)
     (photos / "a.jpg").write_bytes(jpeg(0, edit))
     assert tags(library) == {"a.jpg": "a", "b.jpg": "b"}
+
+
+@pytest.mark.parametrize(("most_pairs", "edit"), [(200, "cropped"), (0, "brighter")], ids=["few", "many"])
+def test_photos_that_are_edited_and_renamed_at_once(library, photos, monkeypatch, most_pairs, edit):
+    monkeypatch.setattr(edits, "_MOST_PAIRS", most_pairs)
+    for seed, name in enumerate("abc"):
+        (photos / f"{name}.jpg").unlink(missing_ok=True)
+        (photos / f"{seed}.jpg").write_bytes(jpeg(seed, EDITS[edit]))
+    assert tags(library) == {"0.jpg": "a", "1.jpg": "b", "2.jpg": ""}
+
+
+def test_another_page_of_the_same_layout_is_no_edit(library, photos):
+    def write_page(seed):
+        page, letters = Image.new("L", (340, 470), 255), random.Random(seed)
+        for top in range(40, 430, 11):
+            ImageDraw.Draw(page).text((35, top), "".join(letters.choices("abdeghilmnorstu   ", k=56)), 0)
+        page.save(photos / "page.png")
+
+    write_page(1)
+    (photos / "u.csv").write_text("file,tags\npage.png,first\n")
+    assert tags(library, tags=photos / "u.csv")["page.png"] == "first"
+    write_page(2)
+    assert tags(library)["page.png"] == ""
 
 
 def test_a_save_that_is_indexed_under_a_temporary_name_first(library, photos):
@@ -215,7 +239,6 @@ class Housekeeping(RuleBasedStateMachine):
         self.disk = {}  # place: scene
         self.bin = []  # scene and bytes
         self.tables = {"one": {}, "two": {}}  # scene: tag
-        self.unseen_edits = set()
         self.serial = 0
 
     def teardown(self):
@@ -236,13 +259,7 @@ class Housekeeping(RuleBasedStateMachine):
         self.serial += 1
         return self.serial
 
-    def before_leaving(self, *places):
-        """An edit can only be followed if some scan sees it, or sees that it has the original's pixels."""
-        if self.unseen_edits.intersection(places):
-            self.scan()
-
     def vacate(self, place):
-        self.before_leaving(place)
         if place in self.disk:
             self.bin.append((self.disk.pop(place), self.path(place).read_bytes()))
             self.path(place).unlink()
@@ -268,7 +285,6 @@ class Housekeeping(RuleBasedStateMachine):
     def rename_or_swap(self, number, target_place):
         if (place := self.pick(number)) == target_place:
             return
-        self.before_leaving(place, target_place)
         scene = self.disk.pop(place)
         if target_place in self.disk:
             swap(self.path(place), self.path(target_place))
@@ -276,20 +292,16 @@ class Housekeeping(RuleBasedStateMachine):
         else:
             self.path(place).rename(self.path(target_place))
         self.disk[target_place] = scene
-        self.moved = True
 
     @precondition(lambda self: self.disk)
     @rule(number=PICKS, edit=st.sampled_from(sorted(EDITS)), way=st.sampled_from(["at once", "half", "away"]))
     def save(self, number, edit, way):
-        if self.moved:  # else it would be a new name and new pixels at once
-            self.scan()
         path = self.path(place := self.pick(number))
         data = jpeg(self.disk[place], EDITS[edit], comment=str(self.next()))
         if way != "at once":
             path.write_bytes(data[:700]) if way == "half" else path.replace(path.with_suffix(".jpg~"))
             self.library.add(model=False)
         path.write_bytes(data)
-        self.unseen_edits.add(place)
 
     @precondition(lambda self: self.disk)
     @rule(number=PICKS)
@@ -303,7 +315,6 @@ class Housekeeping(RuleBasedStateMachine):
         self.vacate(place)
         self.path(place).write_bytes(data)
         self.disk[place] = scene
-        self.moved = True
 
     @rule(name=st.sampled_from(["one", "two"]), chosen=st.integers(0, 63))
     def import_table(self, name, chosen):
@@ -329,7 +340,6 @@ class Housekeeping(RuleBasedStateMachine):
     @rule()
     def scan(self, **options):
         self.library.add(model=False, **options)
-        self.unseen_edits, self.moved = set(), False
         found = {hit.path: set(hit.tags) for hit in self.library.search(filter="-name:keep", limit=None)}
         assert found == {
             self.path(place): {table[scene] for table in self.tables.values() if scene in table}

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 from uuid import uuid4
 
@@ -34,8 +35,9 @@ class RemoteExecutor(Executor):
     def decoder(self) -> "RemoteDecoder":
         return RemoteDecoder(self._client)
 
-    def fetch_model(self, network: Network, step: Step) -> None:
+    def fetching(self, network: Network, step: Step) -> AbstractContextManager[None]:
         """Each worker fetches its own, when the first task needs it."""
+        return nullcontext()
 
     def records(self, features: Sequence[Feature], thumbnails: Sequence[bytes]) -> list[Computed]:
         try:

@@ -41,10 +41,12 @@ class Decoded:
         self.metadata = Metadata()
         self._spool = SpooledTemporaryFile(_SPOOL_BYTES)  # noqa: SIM115 (copies of a file share it)
         self._count = 0
+        self.longest_side = 0
 
     def add(self, thumbnail: Thumbnail) -> None:
         pickle.dump(thumbnail, self._spool)
         self._count += 1
+        self.longest_side = max(self.longest_side, thumbnail.width, thumbnail.height)
 
     def thumbnails(self) -> Iterator[Thumbnail]:
         self._spool.seek(0)

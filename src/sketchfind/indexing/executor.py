@@ -1,7 +1,7 @@
 """Who does the heavy work of indexing: this machine's cores, unless a cluster stands in."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -45,8 +45,8 @@ class Executor:
     def decoder(self) -> Decoding:
         return Decoder()
 
-    def fetch_model(self, network: Network, step: Step) -> None:
-        network.fetch(step)
+    def fetching(self, network: Network, step: Step) -> AbstractContextManager[None]:
+        return network.fetching(step)
 
     def records(self, features: Sequence[Feature], thumbnails: Sequence[bytes]) -> list[Computed]:
         """Where a feature raises an error, the picture counts as blank, so that it holds up no other."""

@@ -30,6 +30,9 @@ class Filler:
         self._columns = columns
         self._executor = executor
 
+    def has_rows(self) -> bool:
+        return self._columns.row_count() > 0
+
     def missing(self, features: Sequence[Feature], *, final: bool = False) -> int:
         """How many rows lack at least one of the features, or with `final` have only a rough record."""
         rows = self._columns.row_count()

@@ -12,6 +12,7 @@ _BLUR = 0.8  # pixels; forgives a slight straightening, and crops that fall betw
 _SHADING = 3.0  # pixels; what is broader is dropped, since sky over ground is common to unrelated photos
 _CROPS = np.geomspace(1, 0.45, 21)  # steps of 4% move an edge by about a pixel
 _MIRRORS = (1, 1), (1, -1), (-1, 1), (-1, -1)
+_CERTAIN = 0.95  # most edits leave the frame alone, and need no search
 _FLAT = 0.3  # grey levels of detail, below which there is only the JPEG's rounding
 _FINGERPRINT_SIDE = 16
 
@@ -36,6 +37,8 @@ def resemblance(first: bytes, second: bytes) -> float:
 def best_resemblance(first: bytes, second: bytes) -> float:
     """The same, for the best way to mirror, turn and crop one of them into the other."""
     best = resemblance(first, second)
+    if best > _CERTAIN:
+        return best
     for whole, part in (first, second), (second, first):
         detail, grey = _detail(_grey(whole)), _grey(part)
         for upright in grey, grey.T:

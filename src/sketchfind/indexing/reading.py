@@ -15,7 +15,7 @@ from sketchfind.indexing.decoder import Decoded, DecoderCrashed, DecoderHung
 from sketchfind.indexing.executor import Decoding, Executor
 from sketchfind.indexing.stamps import with_sample
 from sketchfind.indexing.survey import Job
-from sketchfind.media.metadata import merge
+from sketchfind.media.metadata import Metadata, merge
 from sketchfind.media.sidecars import read_sidecar
 from sketchfind.store import folders
 from sketchfind.store.contents import has_content
@@ -110,6 +110,9 @@ class Reader:
         except OSError as error:
             record.problem = reason_of(error)
             record.stamp = ""  # it may pass, so the next run reads the file again
+        if record.digest and decoded and _is_icon(decoded, record.sidecars):
+            self._uncommitted.pop(record.digest, None)
+            record.digest, record.problem, decoded = None, folders.ICON, None
         return Outcome(record, decoded)
 
     def _read_again(self, content: Outdated) -> tuple[Outdated, Decoded | Exception]:
@@ -133,10 +136,8 @@ class Reader:
         decoder = self._idle.get()
         try:
             return work(decoder)
-        except (
-            DecoderCrashed,
-            DecoderHung,
-        ):  # perhaps not the file's fault: the system kills, and disks sleep
+        except (DecoderCrashed, DecoderHung):
+            # Perhaps not the file's fault: the system kills for memory, and disks sleep.
             return work(decoder)
         finally:
             self._idle.put(decoder)
@@ -150,14 +151,16 @@ class Reader:
             claim = self._uncommitted.setdefault(digest, ours)
         if claim is ours:
             try:
-                ours.set_result(_unless_icon(decoder.decode()))
+                ours.set_result(decoder.decode())
             except BaseException as error:
-                del self._uncommitted[digest]
+                self._uncommitted.pop(digest, None)
                 ours.set_exception(error)
         return digest, claim.result()
 
 
-def _unless_icon(decoded: Decoded) -> Decoded:
-    if all(max(each.width, each.height) <= folders.ICON_SIDE for each in decoded.thumbnails()):
-        raise UnreadableFile(folders.ICON)
-    return decoded
+def _is_icon(decoded: Decoded, sidecars: Metadata) -> bool:
+    """Tiny, and not from a camera or described by anyone."""
+    if decoded.longest_side > folders.ICON_SIDE:
+        return False
+    known = merge(decoded.metadata, sidecars)
+    return not (known.tags or known.title or known.caption or known.camera)

@@ -100,17 +100,11 @@ class Run:
         if self._needs.retry:
             self._retry()
         self._give_way = give_way
-        self._second.analyse_new()
-        if self._outdated:
-            self._read_again()
-        self._second.finish()
+        self._second.run(between=self._read_again)
         if (job := self._monitor.workload).done < job.total:  # what could not be done is no longer waiting
             self._monitor.work("analysing", {})
         self._tidy()
         self.report.damaged = list_notes(self.connection)
-
-    def learn(self, *_: object, give_way: Callable[[], bool]) -> None:
-        self.analyse(give_way)
 
     def remove(self, path: Path) -> None:
         folders.remove_tree(self.connection, path)
@@ -165,6 +159,8 @@ class Run:
         self._files.put(record)
 
     def _read_again(self) -> None:
+        if not self._outdated:
+            return
         self._step("updating")
         with closing(Reader(self._database, self._executor)) as reader:
             for batch in reader.again(outdated.list_outdated(self.connection)):

@@ -1,7 +1,7 @@
 """The slow features: the model's, and those of methods that were asked for."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 
 from sketchfind.errors import ModelUnavailable
@@ -11,6 +11,7 @@ from sketchfind.indexing.executor import Executor
 from sketchfind.indexing.filling import SLOW_BATCH, Filler
 from sketchfind.indexing.progress import Monitor, Report
 from sketchfind.indexing.workload import Stage
+from sketchfind.search.method import Method
 
 MANY_PICTURES = 500
 """Up to here the full analysis takes about a minute, so a quick one before it would gain little."""
@@ -48,40 +49,37 @@ class SecondPass:
         rough = count(self._learned, final=True) if self._is_rough(self._learned, unread) else 0
         return {"analysing": count(self._learned), "refining": rough + count(self._optional)}
 
-    def analyse_new(self) -> None:
-        """The pictures that the model has not seen at all."""
-        fewest = min((self._filler.missing([each]) for each in self._learned), default=0)
-        self._analyse([each for each in self._learned if self._filler.missing([each]) == fewest])
-
-    def finish(self) -> None:
-        if self._filler.missing(self._learned):
-            self._analyse(self._learned)
-        refining = partial(self._step, "refining")
-        for method in self._methods:
-            try:
-                if self._filler.missing(method.features()):
-                    method.prepare(self._downloading)
-                self._fill(method.features(), refining, by_model=needs.downloads(method))
-            except ModelUnavailable as error:
-                self._report.warnings.append(
-                    f"{error}; the next `index` stores the features of {method.name}"
-                )
-        with self._model_failures():
-            self._fill(self._learned, refining, by_model=True)
+    def run(self, between: Callable[[], None]) -> None:
+        """Pictures that the model has not seen at all come first, then `between`, and then all that is left."""
+        with self._model_failures(), ExitStack() as download:
+            with self._model_failures():
+                if self._network and self._filler.has_rows():  # also with nothing to do, it mends the model
+                    download.enter_context(self._executor.fetching(self._network, self._downloading))
+                missing = {each: self._filler.missing([each]) for each in self._learned}
+                self._analyse([each for each, count in missing.items() if count == min(missing.values())])
+            between()
+            with self._model_failures():
+                self._analyse(self._learned)
+            for method in self._methods:
+                self._store_features_of(method)
+            self._fill(self._learned, by_model=True)
 
     def _analyse(self, features: list[Feature]) -> None:
-        if not (features and self._network):
-            return
         rough = self._is_rough(features)
-        if rough:
+        if rough and self._network:
             features = [each for each in needs.rough_learned(self._network) if each in features]
-        with self._model_failures():
-            self._executor.fetch_model(self._network, self._downloading)
-            self._filler.fill(
-                features, SLOW_BATCH, partial(self._step, "analysing"), rough=rough, by_model=True
-            )
+        self._filler.fill(features, SLOW_BATCH, partial(self._step, "analysing"), rough=rough, by_model=True)
 
-    def _fill(self, features: Sequence[Feature], step: Callable[[], None], *, by_model: bool) -> None:
+    def _store_features_of(self, method: type[Method]) -> None:
+        try:
+            if self._filler.missing(method.features()):
+                method.prepare(self._downloading)
+            self._fill(method.features(), by_model=needs.downloads(method))
+        except ModelUnavailable as error:
+            self._report.warnings.append(f"{error}; the next `index` stores the features of {method.name}")
+
+    def _fill(self, features: Sequence[Feature], *, by_model: bool) -> None:
+        step = partial(self._step, "refining")
         for feature in features if self._retry else ():
             self._filler.retry(feature, step)
         self._filler.fill(features, SLOW_BATCH, step, refine=True, by_model=by_model)
@@ -96,8 +94,7 @@ class SecondPass:
         try:
             yield
         except ModelUnavailable as error:
-            self._learned = []
             self._report.model_problem = str(error)
-            self._report.warnings.append(
-                f"{error}; until the next `index`, new pictures are found by outline alone"
-            )
+            unseen = "; until the next `index`, new pictures are found by outline alone"
+            self._report.warnings.append(f"{error}{unseen if self._filler.missing(self._learned) else ''}")
+            self._learned = []

@@ -84,7 +84,7 @@ class Indexing(Roots):
         """Read the whole index and the model's files, and return a line for each fault. `add` mends them."""
         from sketchfind.store.damage import find_damage
 
-        return find_damage(self._database)
+        return find_damage(self._database) + self._network.damage()
 
     def stored_features(self) -> list[Feature]:
         """The features that this index keeps, as far as their methods are at hand."""

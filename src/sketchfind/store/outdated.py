@@ -34,12 +34,12 @@ def mark_outdated(connection: sqlite3.Connection) -> None:
     current = {"metadata": METADATA_VERSION, **decoders}
     stored = get_setting(connection, "readers", current)
     better = [name for name, version in current.items() if version > stored.get(name, 1)]
-    if better:  # the next scan reads these
-        connection.execute("UPDATE file SET stamp = '' WHERE content IS NULL")
     if "metadata" in better:
         connection.execute("UPDATE file SET sidecar_stamp = 'outdated' WHERE sidecar_stamp != ''")
         connection.execute("UPDATE content SET outdated = ? WHERE outdated = 0", (METADATA,))
         _leave_out_icons(connection)
+    if better:  # the next scan reads these
+        connection.execute("UPDATE file SET stamp = '' WHERE content IS NULL")
     if suffixes := tuple(name.encode() for name in better if name in decoders):
         files = connection.execute("SELECT name, content FROM file").fetchall()
         marks = ((PIXELS, content) for name, content in files if name.lower().endswith(suffixes))
@@ -67,8 +67,8 @@ def mark_current(connection: sqlite3.Connection, content: Outdated) -> None:
 
 
 def _leave_out_icons(connection: sqlite3.Connection) -> None:
-    """But not those with imported tags, which the user evidently wants."""
-    query = """SELECT id FROM file WHERE id NOT IN (SELECT id FROM imported_file)
+    """Of tiny pictures without tags. Reading them again brings back those that prove to be photos."""
+    query = """SELECT id FROM file WHERE tags = '[]' AND id NOT IN (SELECT id FROM imported_file)
                AND (SELECT max(max(width, height)) FROM picture WHERE picture.content = file.content) <= ?"""
     icons = [file for (file,) in connection.execute(query, (ICON_SIDE,))]
     update = "UPDATE file SET content = NULL, problem = ? WHERE id = ?"

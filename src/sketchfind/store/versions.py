@@ -30,10 +30,21 @@ class Versions:
         self._execute = connection.execute
         self._likeness_of = likeness_of
 
+    def any_vacated(self) -> bool:
+        return self._execute("SELECT 1 FROM vacated").fetchone() is not None
+
     def departed(self) -> list[Version]:
         """Tagged contents that lost their last file since the last `settle`. They are remembered from now on."""
         digests = self._execute(f"SELECT hash FROM content WHERE files = 0 AND {_TAGGED}").fetchall()
         return [version for (digest,) in digests for version in self._remembered(digest)]
+
+    def absent(self, limit: int) -> list[Version]:
+        """The remembered versions of pictures that no file holds in any version."""
+        query = """SELECT hash, likeness, taken FROM version WHERE likeness IS NOT NULL AND NOT EXISTS (
+                       SELECT 1 FROM version AS other JOIN content USING (hash)
+                       WHERE other.original = version.original AND files > 0
+                   ) LIMIT ?"""
+        return list(map(Version._make, self._execute(query, (limit,))))
 
     def arrived(self) -> list[bytes]:
         """Contents without imported tags that are new since the last `settle`."""
