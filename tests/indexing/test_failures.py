@@ -82,7 +82,9 @@ worker.main()
         (tmp_path / "asleep").touch()
         # Impatient only once the process is up, however long that takes.
         asleep.setattr(
-            decoder.Decoder, "_start", lambda self: (real_start(self), asleep.setattr(decoder, "PATIENCE_SECONDS", 0.1))
+            decoder.Decoder,
+            "_start",
+            lambda self: (real_start(self), asleep.setattr(decoder, "PATIENCE_SECONDS", 0.1)),
         )
         (skipped,) = library.add(scenes.write_photos(tmp_path / "photos", [1]), model=False).skipped
     assert "disk gave no answer" in skipped.reason

@@ -51,7 +51,9 @@ def learned(monkeypatch):
     """The stand-in model's features. A quick look gives 1, and a full one 2. One picture is a batch."""
     features = [FULL]
     monkeypatch.setattr(needs, "learned", lambda _: list(features))
-    monkeypatch.setattr(needs, "rough_learned", lambda _: [replace(each, extract=lambda _: 1) for each in features])
+    monkeypatch.setattr(
+        needs, "rough_learned", lambda _: [replace(each, extract=lambda _: 1) for each in features]
+    )
     monkeypatch.setattr(Executor, "fetching", lambda *_: contextlib.nullcontext())
     monkeypatch.setattr(Executor, "width", lambda _: 1)
     monkeypatch.setattr(second_pass, "SLOW_BATCH", 1)
@@ -208,7 +210,9 @@ def test_time_left_follows_each_stages_own_speed():
     assert job.seconds_left() == pytest.approx(270)
 
 
-@given(st.lists(st.dictionaries(st.sampled_from(["reading", "analysing", "refining"]), st.integers(0, 10**6))))
+@given(
+    st.lists(st.dictionaries(st.sampled_from(["reading", "analysing", "refining"]), st.integers(0, 10**6)))
+)
 def test_the_count_never_falls_and_is_full_only_at_the_end(states):
     job, done = Workload(), 0
     for waiting in [*states, {}]:

@@ -1,6 +1,7 @@
 """One indexing run: mend, survey, read, compute and tidy. `SecondPass` does the slow work after that."""
 
 import sqlite3
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from contextlib import closing
 from functools import partial
@@ -122,12 +123,17 @@ class Run:
 
     def _step(self, stage: Stage) -> None:
         follows_work, self._stage = self._stage == stage, stage
-        waiting: dict[Stage, int] = {"reading": self._unread, "updating": self._outdated}
-        waiting["computing"] = self._filler.missing(self._needs.first)
-        waiting |= self._second.waiting(self._unread)
+        first: Counter[Stage] = Counter(
+            {
+                "reading": self._unread,
+                "updating": self._outdated,
+                "computing": self._filler.missing(self._needs.first),
+            }
+        )
+        waiting = first | Counter(self._second.waiting(self._unread))
         self._monitor.work(stage, waiting)
         # Only after some work, or a folder that never rests would keep this from ever being done.
-        if follows_work and any(waiting.values()) and self._give_way():
+        if follows_work and waiting and self._give_way():
             raise Stopped
 
     def _retry(self) -> None:

@@ -47,7 +47,7 @@ class SecondPass:
             return self._filler.missing(features, final=final) + unread if features else 0
 
         rough = count(self._learned, final=True) if self._is_rough(self._learned, unread) else 0
-        return {"analysing": count(self._learned), "refining": rough + count(self._optional)}
+        return {"analysing": count(self._learned), "refining": rough, "computing": count(self._optional)}
 
     def run(self, between: Callable[[], None]) -> None:
         """Pictures that the model has not seen at all come first, then `between`, and then all that is left."""
@@ -62,7 +62,7 @@ class SecondPass:
                 self._analyse(self._learned)
             for method in self._methods:
                 self._store_features_of(method)
-            self._fill(self._learned, by_model=True)
+            self._fill(self._learned, "refining", by_model=True)
 
     def _analyse(self, features: list[Feature]) -> None:
         rough = self._is_rough(features)
@@ -74,12 +74,12 @@ class SecondPass:
         try:
             if self._filler.missing(method.features()):
                 method.prepare(self._downloading)
-            self._fill(method.features(), by_model=needs.downloads(method))
+            self._fill(method.features(), "computing", by_model=needs.downloads(method))
         except ModelUnavailable as error:
             self._report.warnings.append(f"{error}; the next `index` stores the features of {method.name}")
 
-    def _fill(self, features: Sequence[Feature], *, by_model: bool) -> None:
-        step = partial(self._step, "refining")
+    def _fill(self, features: Sequence[Feature], stage: Stage, *, by_model: bool) -> None:
+        step = partial(self._step, stage)
         for feature in features if self._retry else ():
             self._filler.retry(feature, step)
         self._filler.fill(features, SLOW_BATCH, step, refine=True, by_model=by_model)

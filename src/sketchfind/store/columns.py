@@ -20,7 +20,6 @@ from sketchfind.store.database import commit, get_setting, put_setting
 from sketchfind.store.folders import stamp
 from sketchfind.store.integers import integers
 from sketchfind.store.keys import KEYS, catalogue_keys
-from sketchfind.store.keys import PART_BITS as PART_BITS
 
 _MOST_HOLES = 0.1  # the share of deleted rows past which the columns are rewritten
 _COPY_BYTES = 1 << 24
