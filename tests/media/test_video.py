@@ -211,3 +211,14 @@ def test_a_phones_position_camera_and_zone(tmp_path):
     assert video_metadata(write(tmp_path / "clip.mkv", [BLACK], prepare=describe)) == Metadata(
         date="2024-01-01T04:45:07", caption="Sunrise", camera="Google Pixel 8", position=(35.6595, 139.7005)
     )
+
+
+def test_a_clip_notes_that_its_end_is_missing(tmp_path):
+    def index_first(container, _):
+        container.options["movflags"] = "faststart"
+
+    path = tmp_path / "clip.mp4"
+    write(path, [scene(1)] * 50, prepare=index_first)
+    assert [picture.damage for picture in key_frames(str(path))] == [""]
+    path.write_bytes(path.read_bytes()[:-100])
+    assert [picture.damage for picture in key_frames(str(path))] == ["the end of the file is missing"]

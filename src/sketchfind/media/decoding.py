@@ -13,6 +13,7 @@ from sketchfind.errors import UnreadableFile
 MAX_PIXELS = 256_000_000
 MAX_PAGES = 5_000
 MAX_FILE_BYTES = 2**30
+CUT_SHORT = "the end of the file is missing"
 
 _BREAKS_OFF = re.compile("truncated|end of file|insufficient input", re.IGNORECASE)
 _TOO_MANY_PIXELS = f"more than the limit of {MAX_PIXELS // 10**6} megapixels"

@@ -9,13 +9,13 @@ from PIL import Image, ImageFile
 
 from sketchfind.errors import UnreadableFile
 from sketchfind.media.boxes import declared_size
+from sketchfind.media.decoding import CUT_SHORT
 from sketchfind.media.png import SIGNATURE_BYTES, Chunks
 
 LEAST_SHARE = 0.6
 """Of a picture's rows. With clearly more than half it is still that picture; with less it would mislead."""
 
 _LEAST_SHARE_OF_BYTES = 0.9  # where padding decodes to noise, and the rows that are left cannot be counted
-_CUT_SHORT = "the end of the file is missing"
 _JPEG_END, _JPEG_SCAN, _JPEG_TABLES = b"\xff\xd9", b"\xff\xda", b"\xff\xc4"
 _JPEG_FILLER = 128  # the grey of the blocks for which libjpeg has no data
 _PNG_ESSENTIALS = (b"IHDR", b"PLTE", b"tRNS", b"cICP", b"eXIf")
@@ -43,7 +43,9 @@ def load(data: bytes, kind: str, opener: Callable[[bytes], Image.Image]) -> tupl
         if not image or not share:
             raise
         if share < LEAST_SHARE:
-            raise UnreadableFile(f"truncated or damaged: only {share:.0%} of the picture is there") from None
+            raise UnreadableFile(
+                f"cannot be decoded: truncated or damaged, with only {share:.0%} of it there"
+            ) from None
         return image, f"damaged: {min(share, 0.99):.0%} of the picture is there"
     return image, ""
 
@@ -65,7 +67,7 @@ def _jpeg(data: bytes) -> tuple[bytes, str] | None:
     last = max(data.rfind(_JPEG_SCAN), data.rfind(_JPEG_TABLES))
     if last + 2 + max(2, int.from_bytes(data[last + 2 : last + 4])) >= len(data):  # cut between two scans
         data = data[:last]
-    return data + _JPEG_END, _CUT_SHORT
+    return data + _JPEG_END, CUT_SHORT
 
 
 def _png(data: bytes) -> tuple[bytes, str] | None:
@@ -83,7 +85,7 @@ def _png(data: bytes) -> tuple[bytes, str] | None:
 
 def _padded(data: bytes, size: int, end: bytes = b"") -> tuple[bytes, str] | None:
     return (
-        (data[: size - len(end)].ljust(size - len(end), b"\0") + end, _CUT_SHORT)
+        (data[: size - len(end)].ljust(size - len(end), b"\0") + end, CUT_SHORT)
         if _LEAST_SHARE_OF_BYTES * size <= len(data) < size
         else None
     )

@@ -5,13 +5,14 @@ import re
 import struct
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sketchfind.errors import MissingExtra, UnreadableFile
 from sketchfind.media.cicp import CodePoints
-from sketchfind.media.decoding import decoding
+from sketchfind.media.decoding import CUT_SHORT, decoding
 from sketchfind.media.formats import require_extra
 from sketchfind.media.metadata import Metadata, tidy
 from sketchfind.media.pictures import Picture
@@ -165,11 +166,18 @@ def _key_frames(path: str, area: int | None) -> Generator[Picture, None, None]:
     with _open(path) as container:
         stream = _video_stream(container)
         stream.codec_context.skip_frame = "NONREF"  # frames that no others depend on: often half of them
+        damage = CUT_SHORT if _breaks_off(stream, Path(path).stat().st_size) else ""
         key = None
         for key in choose_key_frames(_glimpses(container, stream)):
-            yield _picture(stream, key.frame, key.time, area)
+            yield replace(_picture(stream, key.frame, key.time, area), damage=damage)
         if key is None:
             raise UnreadableFile(_NO_FRAMES)
+
+
+def _breaks_off(stream: "VideoStream", file_size: int) -> bool:
+    """Only a container with its index at the start can tell, as MP4 for the web has."""
+    entries = stream.index_entries
+    return len(entries) > 0 and entries[-1].pos + entries[-1].size > file_size
 
 
 def _glimpses(container: "InputContainer", stream: "VideoStream") -> Iterator[Glimpse["VideoFrame"]]:
