@@ -1,4 +1,8 @@
-"""Times the page in Chromium against a real server: `python -m benchmarks.page INDEX`."""
+"""Times the page in Chromium against a real server: `python -m benchmarks.page INDEX`.
+
+The baseline for pen-up is the same page without its searches during a stroke. Strokes that slow down before
+they end favour the page, which searches at that moment; strokes at an even speed give it no such sign.
+"""
 
 import argparse
 import os
@@ -12,11 +16,21 @@ from typing import Any
 import numpy as np
 from playwright.sync_api import Page
 
-from benchmarks.browser import arc, draw, last_hit_ms, opened, settle, timed
+from benchmarks.browser import (
+    arc,
+    draw,
+    draw_by_hand,
+    last_hit_ms,
+    opened,
+    settle,
+    timed_stroke,
+    watch_strokes,
+)
 from benchmarks.common import serving
 from sketchfind.arrays import Array
 
 _STROKES_A_DRAWING = 6
+_STROKE_SECONDS = 0.4, 1.0
 
 _WATCH_FRAMES = """() => {
     const times = window.frameTimes = [];
@@ -46,7 +60,7 @@ def _strokes(page: Page, count: int, seed: int) -> Iterator[Array]:
 
 def _report(what: str, milliseconds: Any) -> None:
     median, high, most = np.percentile(milliseconds, [50, 95, 100])
-    print(f"{what:<48}{median:>8.1f}{high:>8.1f}{most:>8.1f}{len(milliseconds):>7}")
+    print(f"{what:<52}{median:>8.1f}{high:>8.1f}{most:>8.1f}{len(milliseconds):>7}")
 
 
 @contextmanager
@@ -57,23 +71,47 @@ def _frames(page: Page, what: str) -> Iterator[None]:
     page.evaluate("window.frameTimes = null")
 
 
+def _time_pen_up(page: Page, count: int) -> None:
+    watch_strokes(page)
+    for title, previews, slowing in (
+        ("Baseline: no search while the pen is down", False, True),
+        ("Strokes that slow down at their end", True, True),
+        ("Strokes at an even speed", True, False),
+    ):
+        timings = [
+            timed_stroke(
+                page, partial(draw_by_hand, page, stroke, seconds, slowing=slowing), previews=previews
+            )
+            # Another seed each time, so that the browser has not cached the thumbnails.
+            for stroke, seconds in zip(
+                _strokes(page, count, seed=2 * previews + slowing),
+                np.linspace(*_STROKE_SECONDS, count),
+                strict=True,
+            )
+        ]
+        print(f"{title}; from pen-up to")
+        for what in timings[0]:
+            _report(f"  {what}", [each[what] for each in timings])
+        print(f"  The page's note: {page.inner_text('#notes') or 'none'}")  # says if the model was not used
+        page.keyboard.press("Delete")
+        settle(page)
+
+
 def _time_searches(index: Path, strokes: int) -> None:
     with serving(index) as server, opened(server.url) as page:
         print(f"{page.inner_text('#count')}; {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
-        print(f"{'milliseconds':<48}{'median':>8}{'95%':>8}{'most':>8}{'count':>7}")
-        timings = [
-            timed(page, "pointerup", partial(draw, page, each)) for each in _strokes(page, strokes, seed=0)
-        ]
-        print(f"The page's note: {page.inner_text('#notes')}")  # says if the model was not used
-        for what in timings[0]:
-            _report(f"pen-up {what}" if what.startswith("to ") else what, [each[what] for each in timings])
-
+        print(f"{'milliseconds':<52}{'median':>8}{'95%':>8}{'most':>8}{'count':>7}")
+        draw(page, arc((0.5, 0.5), (0.2, 0.2)))  # waits for the model to load
+        settle(page)
+        page.keyboard.press("Delete")
+        settle(page)
+        _time_pen_up(page, strokes)
         _time_drawing(page, "drawing without a pause")
         with _frames(page, "scrolling 2,400 pixels a second"):
-            page.evaluate(_SCROLL, [40, 300])
+            page.evaluate(_SCROLL, [40, 120])
         height = page.evaluate("document.documentElement.scrollHeight")
         with _frames(page, "dragging to the last hit"):
-            page.evaluate(_SCROLL, [height / 300, 300])
+            page.evaluate(_SCROLL, [height / 120, 120])
         _report("then, until the last hit shows", [last_hit_ms(page)])
 
 
@@ -91,7 +129,7 @@ def _time_during_indexing(photos: Path) -> None:
 
 def _time_drawing(page: Page, what: str) -> None:
     with _frames(page, what):
-        for stroke in _strokes(page, 3 * _STROKES_A_DRAWING, seed=1):
+        for stroke in _strokes(page, _STROKES_A_DRAWING, seed=1):
             draw(page, stroke)
     settle(page)
 
@@ -99,7 +137,7 @@ def _time_drawing(page: Page, what: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("index", type=Path)
-    parser.add_argument("--strokes", type=int, default=48)
+    parser.add_argument("--strokes", type=int, default=12, help="of each kind")
     parser.add_argument("--photos", type=Path, help="also draw while these go into a temporary index")
     arguments = parser.parse_args()
     _time_searches(arguments.index, arguments.strokes)

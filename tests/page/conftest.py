@@ -6,6 +6,7 @@ from contextlib import ExitStack
 import pytest
 import scenes
 import servers
+from media.test_metadata import xmp
 from page.visitor import Visitor
 from PIL import Image
 from playwright.sync_api import expect
@@ -90,3 +91,43 @@ def archive(tmp_path_factory):
 @pytest.fixture
 def archivist(serve, archive):
     return serve(create_app(archive))
+
+
+def _write_dated(path, image, date, **options):
+    exif = options.pop("exif", None) or Image.Exif()
+    exif.get_ifd(0x8769)[0x9003] = date
+    image.save(path, exif=exif, quality=92, **options)
+
+
+@pytest.fixture(scope="session")
+def album(tmp_path_factory):
+    """A family's photos: 000 to 029, three a month from March 2018, a burst of four, Rome, and a guessed date."""
+    photos = tmp_path_factory.mktemp("album") / "photos"
+    photos.mkdir()
+    for seed in range(30):
+        date = f"2018:{3 + seed // 3:02d}:{1 + seed % 3 * 9:02d} 12:00:00"
+        _write_dated(photos / f"{seed:03d}.jpg", scenes.photo(seed), date)
+    for shot in range(4):
+        image = scenes.photo(40, lambda points, shot=shot: points + 0.002 * shot)
+        _write_dated(photos / f"burst{shot}.jpg", image, f"2021:07:04 10:00:0{shot}")
+    exif = Image.Exif()
+    exif.update({0x010E: "Supper on the roof", 0x010F: "Canon", 0x0110: "Canon EOS R6"})
+    exif.get_ifd(0x8825).update({1: "N", 2: (41.0, 53.0, 35.0), 3: "E", 4: (12.0, 28.0, 58.0)})
+    packet = xmp('xmp:Rating="4"', '<rs:Regions><rdf:Bag><rdf:li rs:Name="Marie"/></rdf:Bag></rs:Regions>')
+    _write_dated(photos / "roof.jpg", scenes.photo(41), "2021:07:04 19:00:00", exif=exif, xmp=packet)
+    scenes.photo(42).save(photos / "IMG-20190812-WA0003.jpg")
+    (tags := photos / "tags.csv").write_text("file,tags\n000.jpg,York\n001.jpg,New York\n")
+    with Library(photos.with_name("index")) as library:
+        library.add(photos, model=False, tags=tags)
+        yield library
+
+
+@pytest.fixture(scope="session")
+def album_address(album):
+    with servers.running(create_app(album)) as address:
+        yield address
+
+
+@pytest.fixture
+def parent(visit, album_address):
+    return visit(album_address)

@@ -9,7 +9,7 @@ def test_the_keyboard_alone(user):
     keys = user.page.keyboard
     keys.press("/")
     expect(user["words"]).to_be_focused()
-    for _ in range(4):
+    for _ in range(5):
         keys.press("Tab")
     keys.press("ArrowRight")
     expect(user.page.get_by_role("radio", name="Eraser")).to_be_checked()
@@ -19,35 +19,39 @@ def test_the_keyboard_alone(user):
     expect(user["help"]).to_be_visible()
     for key in "Escape", "r", "ArrowRight", "Enter":
         keys.press(key)
-    expect(user["facts"]).to_contain_text("2 of 60")
+    expect(user["viewer-title"]).to_have_text(user.names()[1])
     keys.press("ArrowRight")
     keys.press("Escape")
     expect(user.tiles.nth(2)).to_be_focused()
     name = user.tiles.nth(2).get_attribute("aria-label")
     keys.press("l")
-    expect(user["example"]).to_have_text(f"Like {name}")
+    expect(user.chips).to_have_text([f"Like {name}"])
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1200), ("dark", 390)])
-def test_axe_finds_nothing_serious(serve, archive, scheme, width):
-    user = serve(create_app(archive), color_scheme=scheme, viewport={"width": width, "height": 800})
+def test_axe_finds_nothing(serve, album, scheme, width):
+    user = serve(create_app(album), color_scheme=scheme, viewport={"width": width, "height": 800})
 
     def check():
         found = Axe().run(user.page).response["violations"]
-        serious = [each for each in found if each["impact"] in ("serious", "critical")]
-        assert not [(each["id"], [node["target"] for node in each["nodes"]]) for each in serious]
+        assert not [(each["id"], [node["target"] for node in each["nodes"]]) for each in found]
 
     check()
     user.draw_scene(0)
     user.choose("Colour")
-    user["advanced"].locator("summary").click()
+    if width < 600:
+        user.press("Files and Advanced")
+    user.open_advanced()
     user["method"].select_option("arp-idm")
-    user.page.locator(".tile .like").last.click()
-    user.filter("har*")
-    user["filter"].fill("harbour")
+    user.settled()
+    user.tiles.first.press("Space")
+    user["words"].fill("2018")
+    expect(user["suggestions"].get_by_role("button")).not_to_have_count(0)
+    user["filter"].fill("york")
     expect(user["completions"]).to_be_visible()
     check()
-    user.filter("harbour")
+    user.press("Stop selecting")
+    user.filter("roof")
     user.tiles.first.click()
     user.press("Why this one?")
     expect(user["overlay"]).to_be_visible()

@@ -24,7 +24,7 @@ def test_the_viewer_tells_the_facts_and_leads_on(archivist):
     second = user.tiles.nth(1).get_attribute("aria-label")
     user.tiles.first.click()
     expect(user["large"]).to_have_attribute("src", re.compile("/large$"))
-    for fact in "1 of 10", "Score", "July 14, 2019, 10:30", 'the "big" trip/010.jpg', "480 × 360":
+    for fact in "1 of 10", "July 14, 2019, 10:30", 'the "big" trip/010.jpg', "480 × 360":
         expect(user["facts"]).to_contain_text(fact)
     with user.page.expect_download() as download:
         user["download"].click()
@@ -37,11 +37,10 @@ def test_the_viewer_tells_the_facts_and_leads_on(archivist):
     expect(user.tiles).to_have_count(3)
     user.tiles.first.click()
     user.press("Taken around then")
-    expect(user["filter"]).to_have_value("date:2019-07-13..2019-07-15")
     expect(user.tiles).to_have_count(2)
     user.tiles.first.click()
     user["more-like"].click()
-    expect(user["example"]).to_have_text("Like 010.jpg")
+    expect(user.chips.first).to_have_text("Like 010.jpg")
     user.sees_first("011.jpg")
 
 
@@ -65,13 +64,13 @@ def test_names_and_tags_are_only_text(archivist):
     user.tiles.first.click()
     expect(user["viewer-title"]).to_have_text("<img src=x onerror=alert(1)>.jpg")
     user.press(tag)
-    expect(user["filter"]).to_have_value(f'tag:"{tag}"')
+    expect(user.chips).to_have_text([tag])
     expect(user.page.locator("body :is(script, b, [onerror])")).to_have_count(0)
 
 
 def test_why_this_one(user):
     user.draw_scene(21)
-    user["advanced"].locator("summary").click()
+    user.open_advanced()
     for method, layers, maps in ("auto", 2, 0), ("arp", 4, 0), ("idm", 3, 2):
         user["method"].select_option(method)
         user.settled()
@@ -88,15 +87,13 @@ def test_why_this_one(user):
 
 
 def test_the_grid_is_endless_and_holds_few_tiles(user):
-    real = user.page.request.post(f"{user.page.url}api/search", data={"filter": "kind:photo"})
-    hit = real.json()["results"][0]
+    real = user.page.request.post(user.page.url.partition("#")[0] + "api/search", data={}).json()
 
     def answer(route):
-        """Claims 10,000 hits, of which 10 fold away."""
         start, count = (route.request.post_data_json[name] for name in ("offset", "limit"))
         ranks = range(start + 1, min(start + count, 9990) + 1)
-        hits = [hit | {"rank": rank, "path": f"/{rank}.jpg"} for rank in ranks]
-        route.fulfill(json={"results": hits, "total": 10_000, "coverage": 1, "notes": []})
+        hits = [real["results"][0] | {"rank": rank, "path": f"/{rank}.jpg"} for rank in ranks]
+        route.fulfill(json=real | {"results": hits, "length": 9990, "months": []})
 
     user.page.route("**/api/search", answer)
     user.filter("many")

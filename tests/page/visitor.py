@@ -31,11 +31,12 @@ class Visitor:
     def __init__(self, context, address):
         self.page = context.new_page()
         self.searches, self.faults, self.expected_faults = [], [], ["status of 409"]
-        self._address, self._input = address, context.new_cdp_session(self.page)
+        self._address, self._input = address.partition("#")[0], context.new_cdp_session(self.page)
         self.page.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on("request", self._note)
         self.tiles = self.page.locator(".tile .opener")
+        self.chips = self.page.locator("#chips li")
 
     def __getitem__(self, element_id):
         return self.page.locator(f"#{element_id}")
@@ -53,6 +54,30 @@ class Visitor:
         """Waits for every search to be answered, and returns the last one."""
         expect(self["results"]).to_have_attribute("aria-busy", "false")
         return self.searches[-1]
+
+    def names(self):
+        """Of the tiles near the window."""
+        self.settled()
+        return self.tiles.evaluate_all("(tiles) => tiles.map((tile) => tile.ariaLabel)")
+
+    def tile(self, name):
+        return self.page.locator(".tile", has=self.page.get_by_role("button", name=name, exact=True))
+
+    def press_on_tile(self, name, button):
+        self.tile(name).hover()
+        self.tile(name).get_by_role("button", name=button).click()
+
+    def address_holds(self, pattern):
+        """The browser's history is written a moment after a change."""
+        expect(self.page).to_have_url(re.compile(pattern))
+
+    def open_canvas(self):
+        if self["studio"].is_hidden():
+            self.press("Draw")
+
+    def open_advanced(self):
+        self.open_canvas()
+        self["advanced"].locator("summary").click()
 
     def strokes(self):
         return self.settled().get("sketch", {"strokes": []})["strokes"]
@@ -72,6 +97,7 @@ class Visitor:
         self.settled()
 
     def on_screen(self, places):
+        self.open_canvas()
         self["pad"].scroll_into_view_if_needed()
         box = self["pad"].bounding_box()
         points = np.asarray(places) * (box["width"], box["height"]) + (box["x"], box["y"])

@@ -39,16 +39,28 @@ export async function call(route, { parameters, body, ...settings } = {}) {
       ? { body }
       : { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
   const method = route.split(" ")[0];
-  const response = await fetch(urlOf(route, parameters), { method, ...sent, ...settings }).catch(() => null);
-  if (response?.status === 204) return null;
-  const answer = await response?.json().catch(() => undefined);
-  if (response?.ok && answer !== undefined) return answer;
-  // A proxy answers 502 to 504, without JSON, for a server that has gone.
-  if (!response || response.ok || (!answer && response.status > 501)) {
-    throw new Problem("the server cannot be reached", UNREACHABLE);
-  }
-  throw new Problem(answer?.detail ?? `the server answered ${response.status}`, response.status, answer);
+  const response = await accepted(urlOf(route, parameters), { method, ...sent, ...settings });
+  return response.status === 204 ? null : response.json().catch(() => Promise.reject(unreachable()));
 }
+
+/** The address of a file, once the server has shown that it gives it. Throws a `Problem` if not. @param {string} url */
+export async function check(url) {
+  const response = await accepted(url, { headers: { Range: "bytes=0-0" } });
+  await response.body?.cancel();
+  return url;
+}
+
+/** @param {string} url @param {RequestInit} settings */
+async function accepted(url, settings) {
+  const response = await fetch(url, settings).catch(() => null);
+  if (response?.ok) return response;
+  const body = await response?.json().catch(() => undefined);
+  // A proxy answers 502 to 504, without JSON, for a server that has gone.
+  if (!response || (!body && response.status > 501)) throw unreachable();
+  throw new Problem(body?.detail ?? `the server answered ${response.status}`, response.status, body);
+}
+
+const unreachable = () => new Problem("the server cannot be reached", UNREACHABLE);
 
 /** @template {keyof Routes} Route @param {Route} route @param {Routes[Route]["parameters"]} [parameters] */
 export function urlOf(route, parameters = {}) {
@@ -64,7 +76,7 @@ export function urlOf(route, parameters = {}) {
 
 /** @param {Query} query @param {number} offset @param {number} limit */
 export const search = (query, offset, limit) =>
-  call("POST /api/search", { body: { ...query, offset, limit, fold: true, client }, priority: "high" });
+  call("POST /api/search", { body: { ...query, offset, limit, client }, priority: "high" });
 
 /** @param {Picture} picture @param {Query} query */
 export const explain = ({ id }, { sketch, method }) =>

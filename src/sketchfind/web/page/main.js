@@ -1,108 +1,74 @@
-// Joins the parts: a change to the drawing, the boxes, the example or the options starts a search.
+// Joins the parts. Whatever the user asks for goes into the store, and a change there starts a search.
 
-/** @import { Hit, Status } from "./schema.js" */
-/** @import { Query } from "./types.js" */
-/** @import { Listing } from "./results/listing.js" */
-import * as api from "./api.js";
+/** @import { Status } from "./schema.js" */
+import { call } from "./api.js";
 import { DrawingHistory } from "./canvas/history.js";
 import { Pad } from "./canvas/pad.js";
 import { Toolbar } from "./canvas/toolbar.js";
-import { byId, onClick } from "./dom.js";
+import { onClick } from "./dom.js";
 import { Files } from "./files.js";
+import { showHelp } from "./help.js";
 import { listenForKeys } from "./keys.js";
 import { LibraryPanel } from "./library/panel.js";
-import { Boxes } from "./query/boxes.js";
+import { connectBox } from "./query/boxes.js";
+import { Chips } from "./query/chips.js";
+import { Completions } from "./query/completions.js";
 import { compose } from "./query/compose.js";
-import { Example } from "./query/example.js";
+import { Examples } from "./query/examples.js";
 import { MethodPanel } from "./query/methods.js";
-import { Grid } from "./results/grid.js";
-import { Searcher } from "./results/searcher.js";
-import { summarise, summariseFailure } from "./results/summary.js";
-import { Viewer } from "./results/viewer.js";
+import { Suggestions } from "./query/suggestions.js";
+import { Previews } from "./results/previews.js";
+import { Results } from "./results/results.js";
+import { connectDrawing } from "./state/drawing.js";
+import { SEARCH_PARTS } from "./state/state.js";
+import { Store } from "./state/store.js";
 import { Monitor } from "./status.js";
+import { Studio } from "./studio.js";
 
-const REFRESH_EVERY_MS = 4000;
-
+const store = new Store();
 const history = new DrawingHistory();
 const toolbar = new Toolbar(history);
 const pad = new Pad(history, toolbar);
-const boxes = new Boxes();
-const example = new Example();
-const methods = new MethodPanel();
-const files = new Files(history, methods, example);
+const examples = new Examples(store);
+const methods = new MethodPanel(store);
+const files = new Files(history, methods, examples);
 const libraryPanel = new LibraryPanel();
 const monitor = new Monitor(hear);
-const searcher = new Searcher(ask, show);
-const like = (/** @type {Hit} */ hit) => example.useHit(hit);
-/** @type {Grid} */
-const grid = new Grid(
-  (index) => grid.listing && viewer.open(grid.listing, index),
-  like,
-  () => !searcher.busy, // a page of the old results would supersede the search for the new ones
-);
-const viewer = new Viewer({
-  like,
-  filter: (filter) => boxes.setFilter(filter),
-  closed: (index) => grid.focus(index),
+const results = new Results(store, examples, new Chips(store, methods), {
+  query: () => compose(store.state, pad.drawing, methods.request),
+  aspect: () => history.current.width / history.current.height,
+  lost: (problem) => monitor.lose(problem),
 });
+const { searcher, grid } = results;
 
-/** The state of the index at the last search. */
-let searched = { state: "", at: 0, lost: false };
 /** @type {Status | null} */
 let lastHeard = null;
 
-for (const part of [history, boxes, example, methods])
-  part.addEventListener("change", () => searcher.search());
-onClick("refresh", () => searcher.search());
-onClick("clear-filter", () => boxes.setFilter(""));
-onClick("show-help", () => byId("help", HTMLDialogElement).showModal());
-onClick("to-canvas", () => scrollTo(0, 0));
+connectDrawing(store, history);
+new Completions(store);
+connectBox(store, "words");
+connectBox(store, "filter");
+new Suggestions(store);
+new Previews(pad, searcher);
+new Studio(store, history, toolbar, grid);
 listenForKeys(toolbar, grid);
+store.watch(SEARCH_PARTS, () => searcher.search());
+methods.addEventListener("change", () => searcher.search());
+onClick("show-help", showHelp);
+store.restore();
 monitor.run();
-
-function ask() {
-  searched = { state: stateOf(monitor.status), at: performance.now(), lost: false };
-  byId("refresh").hidden = true;
-  return { ...compose(history.current, example, boxes, methods), limit: grid.screenful };
-}
-
-/** @param {Listing | api.Problem} outcome @param {Query} query @param {string} remark */
-function show(outcome, query, remark) {
-  const aspect = history.current.width / history.current.height;
-  const isFilterError = outcome instanceof api.Problem && typeof outcome.body.position === "number";
-  boxes.showError(isFilterError ? outcome : null, query.filter);
-  if (!(outcome instanceof api.Problem)) {
-    summarise(outcome, remark, monitor.status);
-    grid.show(outcome, aspect);
-  } else if (outcome.status === api.UNREACHABLE) {
-    searched.lost = true;
-    monitor.lose(outcome);
-  } else if (!isFilterError) {
-    summariseFailure(outcome.message, monitor.status);
-    grid.show(null, aspect);
-  }
-}
 
 /** @param {Status} status @param {boolean} recovered */
 async function hear(status, recovered) {
   libraryPanel.update(status);
-  if (recovered) searched.state = ""; // thumbnails may have failed meanwhile
-  // Offering the methods starts the first search.
-  if (!lastHeard) methods.offer(await api.call("GET /api/methods"));
-  else if (searched.lost) searcher.search();
-  else if (stateOf(status) !== searched.state) refreshGently();
-  if (lastHeard && status.inbox && status.inbox !== lastHeard.inbox) await files.openInbox();
+  // What the index stores decides which methods and options there are.
+  if (!lastHeard || (!status.progress && (lastHeard.progress || status.revision !== lastHeard.revision))) {
+    methods.offer(await call("GET /api/methods"));
+    results.shortlist.load();
+  }
+  results.keepUp(status, recovered);
+  const before = lastHeard;
   lastHeard = status;
-}
-
-/** New pictures appear by themselves, but never under someone who is drawing or looking through the hits. */
-function refreshGently() {
-  const isDue = !grid.listing?.length || performance.now() - searched.at > REFRESH_EVERY_MS;
-  if (grid.isScrolled || viewer.isOpen) byId("refresh").hidden = false;
-  else if (isDue && !pad.inUse && !searcher.busy) searcher.search();
-}
-
-/** @param {Status | null} status */
-function stateOf(status) {
-  return `${status?.revision} ${status?.progress === null}`;
+  if (!before) searcher.start();
+  if (status.inbox && status.inbox !== before?.inbox) await files.openInbox(!before);
 }

@@ -1,6 +1,6 @@
 // Numbers, times and names in words.
 
-/** @import { Hit } from "./types.js" */
+/** @import { Picture } from "./schema.js" */
 
 const NUMBERS = new Intl.NumberFormat("en");
 
@@ -36,5 +36,29 @@ export function splitPath(path) {
   return { folder: path.slice(0, end), name: path.slice(end) };
 }
 
-/** @param {Hit} hit */
-export const nameOf = (hit) => (hit.path ? splitPath(hit.path).name : hit.title || `Picture ${hit.rank}`);
+/** Empty where the server hides the file's name and the picture has no other. @param {Picture} picture */
+export const ownName = ({ path, title, identifier }) => (path ? splitPath(path).name : title || identifier);
+
+/** @param {Picture & {rank?: number}} picture */
+export const nameOf = (picture) => ownName(picture) || `Picture ${picture.rank ?? ""}`.trim();
+
+/** @param {string} month As 2019-07. @param {"long" | "short"} length */
+export const monthName = (month, length = "long") =>
+  new Date(month).toLocaleDateString(undefined, { year: "numeric", month: length, timeZone: "UTC" });
+
+/** @param {[string, string]} range */
+export function monthRange([from, to]) {
+  if (from === to) return monthName(from);
+  const wholeYears = from.endsWith("-01") && to.endsWith("-12");
+  const ends = [from, to].map((month) => (wholeYears ? month.slice(0, 4) : monthName(month, "short")));
+  return [...new Set(ends)].join(" – ");
+}
+
+/** In the time where it was taken, whatever the zone here. @param {string} date ISO, perhaps without its day. */
+export function dateInWords(date) {
+  const day = new Date(date.slice(0, 10));
+  if (date.length < 10 || Number.isNaN(day.getTime())) return date;
+  const words = day.toLocaleDateString(undefined, { dateStyle: "long", timeZone: "UTC" });
+  const time = date.slice(11, 19).replace("00:00:00", ""); // which stands for an unknown time
+  return time ? `${words}, ${time.slice(0, 5)}` : words;
+}

@@ -1,38 +1,38 @@
-// Puts a query together from the parts that the chosen method takes.
+// Turns the page's state into the body of a search.
 
-/** @import { Drawing, Query } from "../types.js" */
-/** @import { Boxes } from "./boxes.js" */
-/** @import { Example } from "./example.js" */
-/** @import { MethodPanel } from "./methods.js" */
-import { isBlank } from "../canvas/layers.js";
-import { EVERYTHING } from "./filters.js";
+/** @import { Drawing } from "../canvas/types.js" */
+/** @import { Example, Search } from "../state/state.js" */
+/** @import { Query } from "../types.js" */
+import { asStrokeJson } from "../canvas/geometry.js";
+import { isBlank } from "../canvas/visible.js";
 
-/** @type {Record<string, string>} */
-const WORDING = { sketch: "a sketch", like: "an example", text: "words" };
-const UNUSED = { sketch: "the sketch", like: "the example", text: "the words" };
+export const SHORTLIST = { label: "Shortlist", filter: "is:shortlisted" };
 
-/**
- * @param {Drawing} drawing @param {Example} example @param {Boxes} boxes @param {MethodPanel} methods
- * @returns {{query: Query, remark: string}} The remark says what was left out.
- */
-export function compose(drawing, example, boxes, methods) {
-  const parts = {
-    sketch: isBlank(drawing) ? null : { sketch: drawing },
-    like: example.fields,
-    text: boxes.words ? { text: boxes.words } : null,
-  };
-  const { takes, name } = methods;
-  const given = /** @type {(keyof typeof parts)[]} */ (Object.keys(parts)).filter((part) => parts[part]);
-  const used = given.filter((part) => takes.includes(part));
-  const unused = given.filter((part) => !takes.includes(part));
-  const filter = boxes.filter.trim() ? boxes.filter : used.length ? "" : EVERYTHING;
-  const wanted = takes.map((part) => WORDING[part]).join(" or ");
-  const left = unused.map((part) => UNUSED[part]).join(" and ");
+/** @param {Search} search @param {Drawing} drawing @param {Query["method"]} method @returns {Query} */
+export function compose(search, drawing, method) {
+  const { words, range, examples } = search;
   return {
-    query: Object.assign({ method: methods.request, filter }, ...used.map((part) => parts[part])),
-    remark: left && `The method ${name} searches by ${wanted}, so it leaves out ${left}.`,
+    ...(isBlank(drawing) ? {} : { sketch: asStrokeJson(drawing) }),
+    text: words.trim(),
+    filter: [...filtersOf(search), ...(range ? [`date:${range.join("..")}`] : [])],
+    like: examplesAs(examples, "like", "id"),
+    unlike: examplesAs(examples, "unlike", "id"),
+    like_file: examplesAs(examples, "like", "file"),
+    unlike_file: examplesAs(examples, "unlike", "file"),
+    method,
+    lenient: true,
+    fold: true,
+    stack: !showsShortlist(search), // each of those was chosen by hand
   };
 }
 
-/** Whether the hits have an order of merit, as those of a filter alone have not. @param {Query} query */
-export const isRanked = (query) => Boolean(query.sketch || query.like || query.like_file || query.text);
+/** All but the timeline's range. The box's text is untrimmed, since an error's position counts from its start. @param {Search} search */
+export const filtersOf = ({ filter, terms }) =>
+  [filter, ...terms.map((term) => term.filter)].filter((each) => each.trim());
+
+/** @param {Search} search */
+export const showsShortlist = ({ terms }) => terms.some(({ filter }) => filter === SHORTLIST.filter);
+
+/** @param {Example[]} examples @param {Example["role"]} role @param {"id" | "file"} field */
+const examplesAs = (examples, role, field) =>
+  examples.flatMap((example) => (example.role === role && example[field]) || []);

@@ -1,126 +1,113 @@
-// The plain options and the Advanced panel, which is built from the server's list of methods.
+// The Advanced panel, which is built from the server's list of methods.
 
 /** @import { MethodInfo } from "../schema.js" */
+/** @import { Store } from "../state/store.js" */
 /** @import { OptionValue, Query } from "../types.js" */
-import { byId, inputsIn, make, onClick, say, setText } from "../dom.js";
+import { byId, make, onClick, setText } from "../dom.js";
+import { DEFAULT_METHOD } from "../state/state.js";
 import { optionRow } from "./option-controls.js";
 
-const DEFAULT = "auto";
-const PAPER_PAIRS = ["eh+cs", "eh+sc", "eh+cl", "eh+dc"];
+/** @type {Record<string, string>} */
+const GROUPS = { sketch: "By sketch", like: "By example", text: "By words" };
 
+/** Fires "change" when the request changes without a change of the state. */
 export class MethodPanel extends EventTarget {
   /** @type {Map<string, MethodInfo>} */
   #methods = new Map();
-  /** What was set in Advanced, by method. @type {Map<string, Record<string, OptionValue>>} */
-  #settings = new Map();
   #list = byId("method", HTMLSelectElement);
-  #plain = new Map(inputsIn("plain-options").map((box) => [box.name, box]));
-  /** The options that the last printed sheet set. @type {string[]} */
-  #ticked = [];
+  /** The boxes ticked on the printed sheet that is on the canvas. @type {Record<string, OptionValue>} */
+  #ticked = {};
+  /** While a control reports its value. Building the controls anew would take the focus from it. */
+  #editing = false;
 
-  constructor() {
+  /** @param {Store} store */
+  constructor(store) {
     super();
-    byId("plain-options").addEventListener("change", () => this.#changed());
-    this.#list.addEventListener("change", () => this.#rebuild());
+    this.store = store;
+    this.#list.addEventListener("change", () => store.search({ method: this.#list.value, options: {} }));
     // Under a tall canvas, the panel would open out of sight.
     byId("advanced").addEventListener("toggle", () => this.#list.scrollIntoView({ block: "nearest" }));
-    onClick("reset-method", () => {
-      this.#settings.clear();
-      this.#list.value = DEFAULT;
-      this.#rebuild();
-    });
+    onClick("reset-method", () => this.reset());
+    store.watch(["method", "options"], () => this.#render());
   }
 
   /** @param {MethodInfo[]} methods */
   offer(methods) {
-    const pairs = PAPER_PAIRS.map((name) => ({
-      name,
-      summary: "One of the example paper's pairs: the sum of both descriptors' ranks.",
-      takes: ["like"],
-      options: [],
-    }));
-    this.#methods = new Map([...methods, ...pairs].map((method) => [method.name, method]));
+    const usable = methods.filter(({ stored }) => stored);
+    if (JSON.stringify(usable) === JSON.stringify([...this.#methods.values()])) return;
+    this.#methods = new Map(usable.map((method) => [method.name, method]));
     /** @type {Map<string, HTMLOptGroupElement>} */
     const groups = new Map();
-    for (const { name, takes } of this.#methods.values()) {
-      const label =
-        takes.length > 1
-          ? "Any query"
-          : ({ sketch: "By sketch", like: "By example", text: "By words" }[takes[0]] ?? "");
+    for (const { name, takes } of usable) {
+      const kinds = takes.flatMap((part) => GROUPS[part] ?? []);
+      const label = kinds.length === 1 ? kinds[0] : "Several kinds of query";
       const group = groups.get(label) ?? make("optgroup", { label });
       group.append(new Option(name, name));
       groups.set(label, group);
     }
     this.#list.replaceChildren(...groups.values());
-    this.#list.value = DEFAULT;
-    this.#rebuild();
-  }
-
-  get name() {
-    return this.#list.value || DEFAULT;
-  }
-
-  /** The parts of a query that the method accepts. A fusion takes what its members take. */
-  get takes() {
-    const { takes = ["sketch", "like", "text"], options = [] } = this.#methods.get(this.name) ?? {};
-    const measures = this.#values.measures ?? options.find(({ name }) => name === "measures")?.default;
-    if (typeof measures !== "string") return takes;
-    const members = measures.split("+").map((name) => this.#methods.get(name)?.takes ?? takes);
-    return takes.filter((part) => members.flat().includes(part));
+    this.#render();
+    this.dispatchEvent(new Event("change"));
   }
 
   /** @returns {Query["method"]} */
   get request() {
-    const ticked = [...this.#plain.values()].filter((box) => box.checked && !box.disabled);
-    const options = { ...this.#values, ...Object.fromEntries(ticked.map((box) => [box.name, true])) };
-    return Object.keys(options).length
-      ? /** @type {Query["method"]} */ ({ name: this.name, ...options })
-      : this.name;
+    const [name, options] = [this.store.state.method, Object.fromEntries(this.#adjusted)];
+    return this.#adjusted.length ? /** @type {Query["method"]} */ ({ name, ...options }) : name;
   }
 
-  /** Takes over the boxes ticked on a printed sheet, in place of the last sheet's. @param {Record<string, OptionValue>} options */
-  applyTicked(options) {
-    for (const name of [...this.#ticked, ...Object.keys(options)]) {
-      const box = this.#plain.get(name);
-      if (box) box.checked = Boolean(options[name]);
-      else if (name in options && this.#has(name)) this.#values[name] = options[name];
-      else delete this.#values[name];
-    }
-    this.#ticked = Object.keys(options);
-    this.#rebuild();
+  /** Whatever is not as by default, in words. The closed panel would hide it. */
+  get description() {
+    const { method } = this.store.state;
+    const options = this.#adjusted.map(([name, value]) => {
+      const label = this.#option(name)?.label ?? name;
+      return value === true ? label : `${label}: ${value === false ? "off" : [value].flat().join(" to ")}`;
+    });
+    return [...(method === DEFAULT_METHOD ? [] : [`Method ${method}`]), ...options].join(", ");
   }
 
-  get #values() {
-    const values = this.#settings.get(this.name) ?? {};
-    this.#settings.set(this.name, values);
-    return values;
-  }
-
-  /** @param {string} option */
-  #has(option) {
-    return this.#methods.get(this.name)?.options.some(({ name }) => name === option) ?? false;
-  }
-
-  #rebuild() {
-    const { summary = "", options = [] } = this.#methods.get(this.name) ?? {};
-    setText("method-summary", summary);
-    for (const [name, box] of this.#plain) box.disabled = !this.#has(name);
-    const rows = options
-      .filter(({ name }) => !this.#plain.has(name))
-      .map((option) =>
-        optionRow(option, this.#values[option.name] ?? option.default, (value) => {
-          this.#values[option.name] = value;
-          this.#changed();
-        }),
-      );
-    byId("method-options").replaceChildren(...rows);
-    this.#changed();
-  }
-
-  /** The badge tells of settings that the closed panel would hide. */
-  #changed() {
-    const adjusted = Object.keys(this.#values).length > 0;
-    say("method-badge", adjusted ? `${this.name}, adjusted` : this.name === DEFAULT ? "" : this.name);
+  /** @param {Record<string, OptionValue>} ticked In place of the last sheet's. */
+  applyTicked(ticked) {
+    this.#ticked = ticked;
+    this.#render();
     this.dispatchEvent(new Event("change"));
+  }
+
+  reset() {
+    this.applyTicked({});
+    this.store.search({ method: DEFAULT_METHOD, options: {} });
+  }
+
+  /** The options that differ from their defaults. One set by hand outweighs a sheet's tick. */
+  get #adjusted() {
+    const ticked = Object.entries(this.#ticked).filter(([name]) => this.#option(name));
+    return Object.entries({ ...Object.fromEntries(ticked), ...this.store.state.options }).filter(
+      ([name, value]) => JSON.stringify(value) !== JSON.stringify(this.#option(name)?.default),
+    );
+  }
+
+  /** @param {string} name */
+  #option(name) {
+    return this.#methods.get(this.store.state.method)?.options.find((option) => option.name === name);
+  }
+
+  #render() {
+    if (this.#editing) return;
+    const { method } = this.store.state;
+    const { summary = "", options = [] } = this.#methods.get(method) ?? {};
+    const values = Object.fromEntries(this.#adjusted);
+    this.#list.value = method;
+    setText("method-summary", summary);
+    const rows = options.map((option) =>
+      optionRow(option, values[option.name] ?? option.default, (value) => this.#set(option.name, value)),
+    );
+    byId("method-options").replaceChildren(...rows);
+  }
+
+  /** @param {string} name @param {OptionValue} value */
+  #set(name, value) {
+    this.#editing = true;
+    this.store.search({ options: { ...this.store.state.options, [name]: value } }, `option ${name}`);
+    this.#editing = false;
   }
 }

@@ -3,32 +3,22 @@
 /** @import { OptionInfo } from "../schema.js" */
 /** @import { OptionValue } from "../types.js" */
 import { clamp, make } from "../dom.js";
-import { capitalised } from "../wording.js";
 
 /** @typedef {(value: OptionValue) => void} Setter */
 
-/** @type {Record<string, string>} */
-const LABELS = {
-  beta: "Edge threshold β",
-  grid: "Partitions",
-  blank: "Blank areas",
-  arp_blank: "Blank areas in ARP",
-};
-
 /** @param {OptionInfo} option @param {OptionValue} value @param {Setter} set */
 export function optionRow(option, value, set) {
-  const label = LABELS[option.name] ?? capitalised(option.name.replaceAll("_", " "));
-  const control = CONTROLS[option.kind](option, value, set, label);
+  const control = CONTROLS[option.kind](option, value, set);
   return make(
     "label",
     { className: "option" },
-    make("span", {}, label),
+    make("span", {}, option.label),
     control,
     make("small", {}, option.help),
   );
 }
 
-/** @type {Record<OptionInfo["kind"], (option: OptionInfo, value: OptionValue, set: Setter, label: string) => HTMLElement>} */
+/** @type {Record<OptionInfo["kind"], (option: OptionInfo, value: OptionValue, set: Setter) => HTMLElement>} */
 const CONTROLS = {
   flag({ name }, value, set) {
     const box = make("input", {
@@ -42,26 +32,23 @@ const CONTROLS = {
 
   integer: (option, value, set) => numberBox(option, Number(value), set),
 
-  choice({ name, choices }, value, set) {
-    const list = make("select", { name, onchange: () => set(list.value) });
-    list.append(...choices.map((choice) => new Option(choice, choice, false, choice === value)));
-    return list;
-  },
+  choice: ({ name, choices, stored }, value, set) => listOf(name, stored ?? choices, value, set),
 
-  range(option, value, set, label) {
+  range(option, value, set) {
     const ends = Array.isArray(value) ? [...value] : [Number(value), Number(value)];
     const [from, to] = ["from", "to"].map((word, index) => {
       const box = numberBox(option, ends[index], (end) => {
         ends[index] = end;
         set([Math.min(...ends), Math.max(...ends)]);
       });
-      box.ariaLabel = `${label}, ${word}`;
+      box.ariaLabel = `${option.label}, ${word}`;
       return box;
     });
     return make("span", { className: "row" }, from, "to", to);
   },
 
-  text({ name, choices }, value, set) {
+  text({ name, choices, stored }, value, set) {
+    if (stored) return listOf(name, stored, value, set);
     const box = make("input", {
       type: "text",
       name,
@@ -78,8 +65,16 @@ const CONTROLS = {
   },
 };
 
+/** @param {string} name @param {(string | number)[]} choices @param {OptionValue} value @param {Setter} set */
+function listOf(name, choices, value, set) {
+  const list = make("select", { name, onchange: () => set(choices[list.selectedIndex]) });
+  list.append(...choices.map((choice) => new Option(`${choice}`, `${choice}`, false, choice === value)));
+  return list;
+}
+
 /** @param {OptionInfo} option @param {number} value @param {(value: number) => void} set */
-function numberBox({ name, low, high }, value, set) {
+function numberBox({ name, low, high, stored }, value, set) {
+  if (stored) return listOf(name, stored, value, (chosen) => set(Number(chosen)));
   const box = make("input", {
     type: "number",
     name,

@@ -1,4 +1,5 @@
 // The hits of one query. The first few come with the search, and the rest as they are needed.
+// The server holds the list still, so pictures that come or go meanwhile shift nothing.
 
 /** @import { Hit, SearchResponse } from "../schema.js" */
 /** @import { Query } from "../types.js" */
@@ -7,30 +8,92 @@ import * as api from "../api.js";
 const PAGE = 300;
 
 export class Listing {
-  /** Has gaps where nothing was fetched yet. @type {(Hit | undefined)[]} */
+  /** Undefined where nothing was fetched yet, and null for a picture that has gone. @type {(Hit | null | undefined)[]} */
   hits = [];
+  /** The indexes of the hits whose stacks are open, in order. @type {number[]} */
+  #opened = [];
   /** @type {Promise<boolean> | null} */
   #fetching = null;
 
   /** @param {Query} query @param {SearchResponse} first @param {number} limit What was asked for. */
   constructor(query, first, limit) {
     this.query = query;
-    this.notes = first.notes;
-    this.coverage = first.coverage;
-    this.length = first.total;
-    this.#store(first.results, 0, limit);
+    this.answer = first;
+    this.#store(first, 0, limit);
+  }
+
+  get length() {
+    return this.answer.length;
+  }
+
+  get opened() {
+    return this.#opened;
+  }
+
+  /** How many tiles it has: one for each hit, and one for each other member of an open stack. */
+  get size() {
+    return this.positionOf(this.length);
+  }
+
+  /** Of a hit's tile. @param {number} index */
+  positionOf(index) {
+    return this.#opened.reduce((sum, each) => sum + (each < index ? this.#othersAt(each).length : 0), index);
+  }
+
+  /** What the tile at a position shows. `member` is 0 for the hit itself. @param {number} position */
+  cellAt(position) {
+    let index = position;
+    for (const opened of this.#opened) {
+      if (index < opened) break;
+      const others = this.#othersAt(opened);
+      const member = index - opened;
+      if (member <= others.length) {
+        return { index: opened, member, isOpen: true, hit: member ? others[member - 1] : this.hits[opened] };
+      }
+      index -= others.length;
+    }
+    return { index, member: 0, isOpen: false, hit: this.hits[index] };
+  }
+
+  /** @param {number} index */
+  toggleStack(index) {
+    const others = this.#opened.filter((each) => each !== index);
+    const opens = others.length === this.#opened.length && this.#othersAt(index).length > 0;
+    this.#opened = opens ? [...others, index].sort((one, other) => one - other) : others;
+  }
+
+  /** @param {number[]} indexes */
+  async openStacks(indexes) {
+    for (const index of indexes) await this.hitAt(index);
+    this.#opened = indexes.filter((index) => this.#othersAt(index).length);
+  }
+
+  /** Among the hits fetched so far; -1 if it is not there. A stack that hides it is opened. @param {string} id */
+  reveal(id) {
+    const index = this.hits.findIndex((hit) => hit?.id === id || hit?.stack.some((other) => other.id === id));
+    if (index < 0) return -1;
+    const member = this.#othersAt(index).findIndex((other) => other.id === id) + 1;
+    if (member && !this.#opened.includes(index)) this.toggleStack(index);
+    return this.positionOf(index) + member;
+  }
+
+  /** @param {number} index */
+  async hitAt(index) {
+    const isMissing = () => index >= 0 && index < this.length && this.hits[index] === undefined;
+    while (isMissing() && (await this.fetchAround(index)));
+    return this.hits[index];
   }
 
   /**
-   * Fetches the page with this place, unless another is on its way: the caller asks again for what it still
+   * Fetches the page with this hit, unless another is on its way: the caller asks again for what it still
    * needs by then, so a fast scroll skips the pages that it flew past.
    * @param {number} index @returns {Promise<boolean>} False if the server refused or is gone.
    */
   fetchAround(index) {
     const offset = index - (index % PAGE);
     this.#fetching ??= api
-      .search(this.query, offset, PAGE)
-      .then(({ results }) => this.#store(results, offset, PAGE))
+      .search({ ...this.query, listing: this.answer.listing }, offset, PAGE)
+      .then((answer) => this.#store(answer, offset, PAGE))
       .then(
         () => true,
         () => false,
@@ -42,17 +105,19 @@ export class Listing {
   }
 
   /** @param {number} index */
-  async at(index) {
-    while (index >= 0 && index < this.length && !this.hits[index] && (await this.fetchAround(index)));
-    return this.hits[index];
+  #othersAt(index) {
+    return this.hits[index]?.stack ?? [];
   }
 
-  /** @param {Hit[]} results @param {number} offset @param {number} limit */
-  #store(results, offset, limit) {
-    results.forEach((hit, index) => {
-      this.hits[offset + index] = hit;
-    });
-    // The server's total counts a RAW+JPEG pair twice, so only a short page tells where the end is.
-    if (results.length < limit) this.length = offset + results.length;
+  /** @param {SearchResponse} answer @param {number} offset @param {number} limit */
+  #store(answer, offset, limit) {
+    if (answer.listing !== this.answer.listing) {
+      // The server has restarted, or let the list go. Pages of two lists must not mix.
+      if (answer.revision !== this.answer.revision) [this.hits, this.#opened] = [[], []];
+      this.answer = answer;
+    }
+    for (const hit of answer.results) this.hits[hit.rank - 1] ??= hit;
+    for (let index = offset; index < Math.min(offset + limit, this.length); index++)
+      this.hits[index] ??= null;
   }
 }

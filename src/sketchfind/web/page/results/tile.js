@@ -1,45 +1,69 @@
 // One place in the grid. It keeps its picture until the next one has loaded, so new results do not flicker.
 
-/** @import { Hit } from "../types.js" */
+/** @import { Hit } from "../schema.js" */
+/** @import { Listing } from "./listing.js" */
 import { pictureUrl } from "../api.js";
 import { icon, make } from "../dom.js";
-import { clockTime, counted, nameOf } from "../wording.js";
+import { clockTime, counted, nameOf, number } from "../wording.js";
+
+/** @typedef {"open" | "select" | "like" | "unlike" | "stack" | "keep"} Action */
 
 export class Tile {
-  /** @type {Hit | undefined} */
+  /** @type {Hit | null | undefined} */
   hit;
   picture = make("img", { alt: "", draggable: false, fetchPriority: "low" });
+  opener = button("open", "Loading", this.picture);
   #badge = make("span", { className: "badge", hidden: true });
-  opener = make("button", { className: "opener" }, this.picture);
-  #like = make(
-    "button",
-    { className: "like", ariaLabel: "More like this", title: "More like this (L)" },
-    icon("like"),
-  );
-  element = make("li", { className: "tile" }, this.opener, this.#badge, this.#like);
+  #select = button("select", "Select (Space)", icon("check"));
+  #stackSize = make("span");
+  #stack = button("stack", "", icon("stack"), this.#stackSize);
+  #buttons = [
+    this.#select,
+    button("unlike", "Not this (X)", icon("unlike")),
+    button("like", "More like this (L)", icon("like")),
+    this.#stack,
+  ];
+  #kept = make("span", { className: "kept", title: "In the shortlist", hidden: true }, icon("keep"));
+  element = make("li", { className: "tile" }, this.opener, this.#badge, this.#kept, ...this.#buttons);
 
-  /** @param {() => void} open @param {(hit: Hit) => void} like */
-  constructor(open, like) {
-    this.opener.onclick = () => this.hit && open();
-    this.#like.onclick = () => this.hit && like(this.hit);
+  constructor() {
+    this.opener.className = "opener";
+    this.#stack.hidden = true;
     this.picture.onload = () => {
       // Cropping a picture that stands the other way would hide too much of it.
       this.picture.className = this.picture.naturalHeight > 1.1 * this.picture.naturalWidth ? "tall" : "wide";
     };
     this.picture.onerror = () => this.picture.removeAttribute("class");
-    this.opener.ariaLabel = "Loading";
   }
 
-  /** @param {Hit | undefined} hit */
-  show(hit) {
+  /** @param {ReturnType<Listing["cellAt"]>} cell */
+  show({ hit, isOpen }) {
+    this.element.classList.toggle("in-stack", isOpen);
+    this.#stack.ariaExpanded = String(isOpen);
     if (hit === this.hit) return;
     if (!hit) this.forget();
     else if (hit.id !== this.hit?.id || !this.picture.className)
       this.picture.src = pictureUrl(hit, "thumbnail");
     this.hit = hit;
-    this.#badge.textContent = hit ? remarksOn(hit).join(" · ") : "";
+    this.element.classList.toggle("vacant", !hit);
+    this.#badge.textContent = hit ? remarksOn(hit).join(" · ") : hit === null ? "no longer here" : "";
     this.#badge.hidden = !this.#badge.textContent;
-    this.opener.ariaLabel = this.opener.title = hit ? nameOf(hit) : "Loading";
+    this.opener.ariaLabel = this.opener.title = hit
+      ? nameOf(hit)
+      : hit === null
+        ? "No longer here"
+        : "Loading";
+    this.#stack.hidden = !hit?.stack.length;
+    if (!hit?.stack.length) return;
+    this.#stackSize.textContent = number(hit.stack.length + 1);
+    this.#stack.ariaLabel = stackInWords(hit);
+    this.#stack.title = `${stackInWords(hit)} (S)`;
+  }
+
+  /** @param {boolean} isSelected @param {boolean} isKept */
+  mark(isSelected, isKept) {
+    this.#select.ariaPressed = String(isSelected);
+    this.#kept.hidden = !isKept;
   }
 
   /** Also stops a download that is under way. */
@@ -51,8 +75,22 @@ export class Tile {
   /** The grid is one stop for the Tab key. @param {boolean} isCurrent */
   setCurrent(isCurrent) {
     const order = isCurrent ? 0 : -1;
-    if (this.opener.tabIndex !== order) this.opener.tabIndex = this.#like.tabIndex = order;
+    if (this.opener.tabIndex === order) return;
+    for (const each of [this.opener, ...this.#buttons]) each.tabIndex = order;
   }
+}
+
+/** @param {Hit} hit */
+export const stackInWords = ({ stack, time, page }) =>
+  counted(stack.length + 1, time !== null ? "moment" : page !== null ? "page" : "similar shot");
+
+/** @param {Action} action @param {string} title With its key in brackets. @param {...Node} content */
+function button(action, title, ...content) {
+  return make(
+    "button",
+    { className: action, value: action, title, ariaLabel: title.split(" (")[0] },
+    ...content,
+  );
 }
 
 /** @param {Hit} hit */
