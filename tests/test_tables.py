@@ -1,6 +1,7 @@
 import pytest
 
 from sketchfind.errors import InputError
+from sketchfind.files.table_dates import in_iso_form
 from sketchfind.files.tables import read_table
 
 
@@ -66,3 +67,18 @@ def test_errors_name_the_file_line_and_cause(read, content, message):
 def test_a_missing_file(tmp_path):
     with pytest.raises(InputError, match="No such file"):
         read_table(tmp_path / "absent.csv", ["file"])
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["25/08/2019", "04/03/1890"], ["2019-08-25", "1890-03-04"]),
+        (["8/25/2019 2:30 PM", "3/4/1890"], ["2019-08-25 14:30:00", "1890-03-04"]),
+        (["25.08.2019", "8/25/2019", "3/4/1890"], ["2019-08-25", "2019-08-25", "3/4/1890"]),
+        (["01/02/1890", "02/02/1890"], ["01/02/1890", "1890-02-02"]),
+        (["25-Aug-2019", "March 4, 1890"], ["2019-08-25", "1890-03-04"]),
+        (["c. 1890", "1890-05", "", "31/31/1890"], ["c. 1890", "1890-05", "", "31/31/1890"]),
+    ],
+)
+def test_dates_are_read_in_the_order_that_the_column_shows_and_never_guessed(cells, expected):
+    assert in_iso_form(cells) == expected

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sketchfind.errors import InputError
 from sketchfind.files.spreadsheets import as_written, write_csv
+from sketchfind.files.table_dates import in_iso_form
 from sketchfind.files.tables import Row, column_names, read_table
 from sketchfind.media.metadata import tidy
 from sketchfind.store import versions
@@ -38,7 +39,11 @@ def read_tag_table(path: Path) -> TagTable:
     rows = read_table(path, ["file", present], optional)
     # A comma may be part of a tag ("Curie, Marie"), so it separates only where the table has no semicolon.
     separator = ";" if any(";" in row["tags"] for row in rows) else ","
-    found = [_tag_row(path, row, separator) for row in rows]
+    dates = in_iso_form([row["date"] for row in rows])
+    found = [
+        _tag_row(path, Row(row.line, row.cells | {"date": date}), separator)
+        for row, date in zip(rows, dates, strict=True)
+    ]
     warnings = []
     if unused := [
         each for each in column_names(path, ["file", present]) if each not in (*optional, "file", present)
