@@ -107,10 +107,11 @@ def everything(client, ids):
 
 
 def content_of(answer):
-    """Without what tells one index's history from another's."""
+    """Without the index's history, and without scores, which are scaled by a sample of the whole index."""
     if answer.headers["content-type"] != "application/json" or not isinstance(content := answer.json(), dict):
         return answer.status_code, answer.content
-    return answer.status_code, content | {"revision": None, "listing": None}
+    hits = {hit["id"]: hit | {"rank": None, "score": None} for hit in content.get("results", [])}
+    return answer.status_code, content | {"revision": None, "listing": None, "match": None, "results": hits}
 
 
 def test_every_answer_is_as_if_the_index_held_nothing_else(top):
