@@ -108,10 +108,12 @@ def everything(client, ids):
 
 def content_of(answer):
     """Without the index's history, and without scores, which are scaled by a sample of the whole index."""
+    if answer.url.path.endswith("/explanation"):  # it shows the best-scoring placement
+        return answer.status_code
     if answer.headers["content-type"] != "application/json" or not isinstance(content := answer.json(), dict):
         return answer.status_code, answer.content
     hits = {hit["id"]: hit | {"rank": None, "score": None} for hit in content.get("results", [])}
-    return answer.status_code, content | {"revision": None, "listing": None, "match": None, "results": hits}
+    return answer.status_code, content | {"revision": None, "listing": None, "results": hits}
 
 
 def test_every_answer_is_as_if_the_index_held_nothing_else(top):
