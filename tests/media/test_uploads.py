@@ -7,7 +7,7 @@ from media.samples import RED, corner, difference, encode, exif_with_orientation
 from PIL import Image
 
 from sketchfind.errors import UnreadableFile
-from sketchfind.media import uploads
+from sketchfind.media import confinement, uploads
 from sketchfind.media.pictures import read_picture
 from sketchfind.media.uploads import read_upload, read_upload_with_metadata
 
@@ -70,7 +70,7 @@ def test_the_other_process_gives_reasons():
 @pytest.mark.linux("a limit on a process's memory")
 def test_what_no_header_tells_is_held_to_the_limit_too(monkeypatch):
     monkeypatch.setattr(uploads, "MAX_MEMORY", 0)
-    monkeypatch.setattr(uploads, "_PROCESS_OVERHEAD", 100 * 2**20)
+    monkeypatch.setattr(confinement, "_OVERHEAD", 100 * 2**20)
     packer = zlib.compressobj(1)
     blanks = b"".join(packer.compress(b" " * 2**20) for _ in range(150)) + packer.flush()
     assert read_upload(pdf([""]), area=1000).width

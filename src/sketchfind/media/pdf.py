@@ -43,8 +43,8 @@ class Pdf:
         with _pdfium:
             self._pages_read += 1
             if self._pages_read % _PAGES_AN_OPENING == 0:
-                self._document.close()
-                self._document = _open(self._source)
+                with closing(self._document):
+                    self._document = _open(self._source)
             with closing(self._document[index]) as page:
                 size = _full_size(*page.get_size())
                 return _render(page, *size_within(size, area)), size, _text(page)

@@ -9,19 +9,16 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from PIL import ExifTags, Image
+from PIL import Image
 
 from sketchfind.errors import MissingExtra, UnreadableFile, reason_of
 from sketchfind.media import salvage
 from sketchfind.media.decoding import (
     MAX_FILE_BYTES,
-    MAX_PAGES,
     check_file_size,
-    check_pages,
     check_pixels,
     decoding,
 )
@@ -33,16 +30,15 @@ from sketchfind.media.srgb import (
     from_array,
     pending_orientation,
     request_draft,
+    take_tiff_orientation,
     to_srgb,
     to_srgba,
     upright_size,
 )
-from sketchfind.media.tiff import directories
+from sketchfind.media.tiff import page_directories
 
 if TYPE_CHECKING:
     from sketchfind.arrays import Array
-
-_REDUCED_OR_MASK = 0b101  # bits of a TIFF directory's NewSubfileType
 
 
 @dataclass(frozen=True)
@@ -114,10 +110,6 @@ def content_of(path: Path) -> bytes | Path:
         with path.open("rb") as stream:
             if identify(stream.read(SIGNATURE_BYTES)) == "PDF":
                 return path
-    return read_file(path)
-
-
-def read_file(path: Path) -> bytes:
     check_file_size(size := path.stat().st_size)
     with path.open("rb") as stream:
         return stream.read(-1 if size else MAX_FILE_BYTES + 1)  # a pipe or a device has no size
@@ -174,7 +166,7 @@ def _pages(data: bytes | Path, name: str, area: int | None, keep_alpha: bool = F
         yield [partial(_read_raw, data, area)]
     elif kind == "TIFF":
         with decoding():
-            source, frames = open_image(data, kind), _tiff_pages(data)
+            source, frames = open_image(data, kind), page_directories(data)
         with closing(source):
             yield [partial(_read_tiff_page, source, frame, area, keep_alpha) for frame in frames]
     else:
@@ -222,29 +214,7 @@ def _read_tiff_page(source: Image.Image, frame: int, area: int | None, keep_alph
         source._im = None  # and its pixels, which would show through where this page breaks off
         source.seek(frame)
     check_pixels(*source.size)
-    orientation = _take_tiff_orientation(source)
+    orientation = take_tiff_orientation(source)
     _, damage = salvage.load(b"", "TIFF", lambda _: source)
     image = (to_srgba if keep_alpha else to_srgb)(source, orientation, area)
     return Picture(image, *upright_size(source.size, orientation), damage=damage)
-
-
-def _take_tiff_orientation(source: Image.Image) -> int:
-    """Keep Pillow from turning a TIFF as it loads, which would copy it at full size."""
-    tags = source.getexif()
-    source._size = tags[ExifTags.Base.ImageWidth], tags[ExifTags.Base.ImageLength]
-    orientation = tags.pop(ExifTags.Base.Orientation, 1)
-    return int(orientation) if orientation in range(1, 9) else 1
-
-
-def _tiff_pages(data: bytes) -> list[int]:
-    """The numbers of the directories that are pages, not their thumbnails or masks."""
-    pages = [
-        number
-        for number, directory in enumerate(
-            islice(directories(data), 3 * MAX_PAGES + 1)
-        )  # each page may have both
-        if ExifTags.Base.ImageWidth in directory
-        and not any(kind & _REDUCED_OR_MASK for kind in directory.integers(ExifTags.Base.NewSubfileType))
-    ]
-    check_pages(len(pages))
-    return pages or [0]

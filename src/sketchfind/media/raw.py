@@ -87,9 +87,8 @@ def _largest_embedded(data: bytes, area: int | None) -> tuple[Image.Image, tuple
     for image in sorted(found, key=lambda image: -math.prod(image.size)):
         size = image.size
         if _loads(image, area):
-            stated = (
-                Directory(data).integers(Base.Orientation) if image.format != "TIFF" else []
-            )  # it turns itself
+            # Pillow has turned a TIFF already.
+            stated = [] if image.format == "TIFF" else Directory(data).integers(Base.Orientation)
             orientation = stated[0] if stated else pending_orientation(image)
             return to_srgb(image, orientation, area), upright_size(size, orientation)
     return None

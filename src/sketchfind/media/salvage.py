@@ -4,6 +4,7 @@ import struct
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from typing import TypeAlias
 
 from PIL import Image, ImageFile
 
@@ -21,6 +22,9 @@ _JPEG_FILLER = 128  # the grey of the blocks for which libjpeg has no data
 _PNG_ESSENTIALS = (b"IHDR", b"PLTE", b"tRNS", b"cICP", b"eXIf")
 _DECODER_ERRORS = (OSError, ValueError, SyntaxError, RuntimeError, EOFError, IndexError, struct.error)
 _DECODED_BY_ROWS = ("JPEG", "PNG", "GIF", "BMP", "TIFF")
+
+_Mended: TypeAlias = tuple[bytes, str] | None
+"""A copy of the file that may decode, and a note of what was wrong."""
 
 
 def load(data: bytes, kind: str, opener: Callable[[bytes], Image.Image]) -> tuple[Image.Image, str]:
@@ -63,47 +67,44 @@ def _share_not_filler(image: Image.Image) -> float:
     return box[3] / image.height if box else 0
 
 
-def _jpeg(data: bytes) -> tuple[bytes, str] | None:
+def _jpeg(data: bytes) -> _Mended:
     last = max(data.rfind(_JPEG_SCAN), data.rfind(_JPEG_TABLES))
     if last + 2 + max(2, int.from_bytes(data[last + 2 : last + 4])) >= len(data):  # cut between two scans
         data = data[:last]
     return data + _JPEG_END, CUT_SHORT
 
 
-def _png(data: bytes) -> tuple[bytes, str] | None:
+def _png(data: bytes) -> _Mended:
     """Pillow gives up at a wrong checksum or an oversized text anywhere before the pixels."""
     kept = [data[:SIGNATURE_BYTES]]
     for kind, start, size in Chunks(data):
         if kind == b"IDAT":
             return b"".join([*kept, data[start - 8 :]]), "some of its metadata is damaged or too large"
-        if kind in _PNG_ESSENTIALS and data.startswith(
-            zlib.crc32(data[start - 4 : start + size]).to_bytes(4), start + size
-        ):
+        checksum = zlib.crc32(data[start - 4 : start + size]).to_bytes(4)
+        if kind in _PNG_ESSENTIALS and data.startswith(checksum, start + size):
             kept.append(data[start - 8 : start + size + 4])
     return None
 
 
-def _padded(data: bytes, size: int, end: bytes = b"") -> tuple[bytes, str] | None:
-    return (
-        (data[: size - len(end)].ljust(size - len(end), b"\0") + end, CUT_SHORT)
-        if _LEAST_SHARE_OF_BYTES * size <= len(data) < size
-        else None
-    )
+def _padded(data: bytes, size: int, end: bytes = b"") -> _Mended:
+    if not _LEAST_SHARE_OF_BYTES * size <= len(data) < size:
+        return None
+    return data.ljust(size, b"\0")[: size - len(end)] + end, CUT_SHORT
 
 
-def _webp(data: bytes) -> tuple[bytes, str] | None:
+def _webp(data: bytes) -> _Mended:
     return _padded(data, 8 + int.from_bytes(data[4:8], "little"))
 
 
-def _boxed(data: bytes) -> tuple[bytes, str] | None:
+def _boxed(data: bytes) -> _Mended:
     return _padded(data, declared_size(data))
 
 
-def _jp2(data: bytes) -> tuple[bytes, str] | None:
+def _jp2(data: bytes) -> _Mended:
     return _padded(data, declared_size(data), _JPEG_END)
 
 
-_MENDERS: dict[str, Callable[[bytes], tuple[bytes, str] | None]] = {
+_MENDERS: dict[str, Callable[[bytes], _Mended]] = {
     "AVIF": _boxed,
     "HEIF": _boxed,
     "JPEG": _jpeg,

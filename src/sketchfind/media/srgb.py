@@ -63,6 +63,14 @@ def pending_orientation(image: Image.Image) -> int:
     return 1
 
 
+def take_tiff_orientation(source: Image.Image) -> int:
+    """Keep Pillow from turning a TIFF as it loads, which would copy it at full size."""
+    tags = source.getexif()
+    source._size = tags[ExifTags.Base.ImageWidth], tags[ExifTags.Base.ImageLength]
+    orientation = tags.pop(ExifTags.Base.Orientation, 1)
+    return int(orientation) if orientation in _TURNS else 1
+
+
 def to_srgb(image: Image.Image, orientation: int = 1, area: int | None = None) -> Image.Image:
     """A new RGB image with no metadata, so that nothing can be applied a second time."""
     if area is not None and image.width * image.height > area * AREA_SLACK:

@@ -6,7 +6,13 @@ Pillow's reader refuses the RAW variants of the header, warns about damage, and 
 import struct
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
+from PIL.ExifTags import Base
+
+from sketchfind.media.decoding import MAX_PAGES, check_pages
+
+_REDUCED_OR_MASK = 0b101  # bits of a directory's NewSubfileType
 _MAX_ENTRIES = 1024
 _TYPE_SIZES = {1: 1, 2: 1, 3: 2, 4: 4, 5: 8, 6: 1, 7: 1, 10: 8, 13: 4, 16: 8, 18: 8}  # by TIFF's type numbers
 
@@ -62,7 +68,20 @@ class Directory:
         return [Directory(self._data, offset) for offset in self.integers(tag) if offset]
 
 
-def directories(data: bytes) -> Iterator[Directory]:
+def page_directories(data: bytes) -> list[int]:
+    """The numbers of the directories that are pages, not their thumbnails or masks."""
+    chain = islice(_directories(data), 3 * MAX_PAGES + 1)  # each page may have both
+    pages = [
+        number
+        for number, directory in enumerate(chain)
+        if Base.ImageWidth in directory
+        and not any(kind & _REDUCED_OR_MASK for kind in directory.integers(Base.NewSubfileType))
+    ]
+    check_pages(len(pages))
+    return pages or [0]
+
+
+def _directories(data: bytes) -> Iterator[Directory]:
     """The file's main chain of directories, up to where it ends or loops."""
     directory = Directory(data)
     seen = {0}

@@ -5,15 +5,11 @@ header binds its decoder is read right here. Any other is read in a process of i
 holds to the limits: a container can understate what is inside it, and a PDF states nothing.
 """
 
-import os
-import pickle
-import subprocess
-import sys
 import threading
-from contextlib import suppress
 from typing import NamedTuple
 
 from sketchfind.errors import UnreadableFile
+from sketchfind.media.confinement import run_confined
 from sketchfind.media.footprint import footprint, has_few_scans
 from sketchfind.media.metadata import Metadata, read_metadata
 from sketchfind.media.pictures import Picture, kind_of, read_picture
@@ -23,10 +19,7 @@ MAX_CPU_SECONDS = 20
 
 _MAX_MEMORY_HERE = 48 * 2**20  # a baseline JPEG of 200 megapixels fits, at an eighth of its size
 _BOUND_BY_HEADER = ("JPEG", "PNG", "WEBP", "GIF")
-_MAX_BYTES_HERE = 2 * 2**20  # that may be metadata, which Python parses slowly
-_MAX_WALL_SECONDS = 120  # for systems that do not limit processor time
-# Python itself, and the stacks of the decoders' threads.
-_PROCESS_OVERHEAD = (128 + 16 * (os.cpu_count() or 1)) * 2**20
+_MAX_BYTES_HERE = 2 * 2**20  # of a file or a JPEG's header: it may all be metadata, which is slow to parse
 
 _here, _apart = threading.Semaphore(2), threading.Lock()
 
@@ -44,11 +37,15 @@ class _Request(NamedTuple):
         )
         return picture, read_metadata(self.data, self.name)
 
+    def check_and_read(self) -> tuple[Picture, Metadata]:
+        _checked_memory(self.data, kind_of(self.data, self.name), self.area)
+        return self.read()
+
 
 def read_upload(
     data: bytes, name: str = "", *, area: int, page: int = 1, keep_alpha: bool = False
 ) -> Picture:
-    """As `read_picture`, within the limits. Large pictures take turns, so that the limits hold for all threads."""
+    """As `read_picture`, within the limits. Threads take turns, so the limits hold for all together."""
     return _read(_Request(data, name, area, page, keep_alpha))[0]
 
 
@@ -84,54 +81,4 @@ def _checked_memory(data: bytes, kind: str, area: int) -> int | None:
 
 
 def _read_apart(request: _Request) -> tuple[Picture, Metadata]:
-    # One thread for NumPy's linear algebra, which otherwise sets memory aside for every core.
-    environment = os.environ | {
-        "OPENBLAS_NUM_THREADS": "1",
-        "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
-    }
-    try:
-        answer = subprocess.run(
-            [
-                sys.executable,
-                "-P",
-                "-c",
-                f"from {__name__} import _answer; _answer({MAX_MEMORY + _PROCESS_OVERHEAD})",
-            ],
-            input=pickle.dumps(request),
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=environment,
-            timeout=_MAX_WALL_SECONDS,
-            check=True,
-        )
-    except subprocess.SubprocessError:
-        raise UnreadableFile("it is damaged, or takes too much memory or time to decode") from None
-    result: tuple[Picture, Metadata] | UnreadableFile = pickle.loads(answer.stdout)
-    if isinstance(result, UnreadableFile):
-        raise result
-    return result
-
-
-def _answer(memory: int) -> None:
-    """The other process."""
-    if sys.platform != "win32":
-        import resource
-
-        limits = {
-            resource.RLIMIT_DATA: memory,
-            resource.RLIMIT_CPU: MAX_CPU_SECONDS,
-            resource.RLIMIT_CORE: 0,
-        }
-        for limit, most in limits.items():
-            with suppress(ValueError, OSError):  # a stricter one holds already
-                resource.setrlimit(limit, (most, most))
-    channel = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # whatever a decoder prints stays out of the answer
-    try:
-        request = pickle.load(sys.stdin.buffer)
-        _checked_memory(request.data, kind_of(request.data, request.name), request.area)
-        answer = request.read()
-    except UnreadableFile as error:
-        answer = error
-    with channel:
-        pickle.dump(answer, channel)
+    return run_confined(request.check_and_read, MAX_MEMORY, MAX_CPU_SECONDS)
