@@ -1,11 +1,11 @@
 import shutil
-import subprocess
 from contextlib import ExitStack
 
 import pytest
 import scenes
 from PIL import Image
-from servers import COMMAND, running
+from servers import running
+from study.browsing import PATIENCE, SCREENS
 from study.simulated import Visitor, new_study
 
 from sketchfind import Library
@@ -61,13 +61,27 @@ def visit(stack):
 
 
 @pytest.fixture
-def start_server(stack):
-    """Starts `sketchfind study serve`, and returns the process and its link."""
+def open_page(browser):
+    """Opens a page as a new visitor. The test fails on a console error or a request to another host."""
+    contexts, faults = [], []
 
-    def start(folder, port=0):
-        command = [*COMMAND, "study", "serve", str(folder), "--port", str(port)]
-        process = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
-        stack.callback(process.kill)
-        return process, process.stdout.readline().strip()
+    def open_page(url, screen="desktop", *, may_fail=False):
+        origin = "/".join(url.split("/")[:3])
+        contexts.append(browser.new_context(**SCREENS[screen]))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE)
+        page.on("pageerror", faults.append)
+        page.on("console", lambda line: line.type == "error" and not may_fail and faults.append(line.text))
+        page.on(
+            "request",
+            lambda request: (
+                request.url.removeprefix("blob:").startswith(origin) or faults.append(request.url)
+            ),
+        )
+        page.goto(url)
+        return page
 
-    return start
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults

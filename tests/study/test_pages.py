@@ -3,86 +3,16 @@
 from pathlib import Path
 
 import pytest
-import scenes
 from playwright.sync_api import expect
+from study.browsing import HAS_INK, assert_in_view, await_trial, join, press, read_plates, resume, stop, trace
 from study.simulated import new_study
 
 from sketchfind.study.design import Kind
 from sketchfind.study.records import Attempt, Vote
 from sketchfind.study.trials import query_of
 
-SCREENS = {
-    "desktop": {"viewport": {"width": 1280, "height": 800}},
-    "phone": {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True},
-}
-PATIENCE = 60_000
-HAS_INK = "c => c.getContext('2d').getImageData(0, 0, c.width, c.height).data.some(Boolean)"
 
-expect.set_options(timeout=PATIENCE)
-
-
-@pytest.fixture
-def open_page(browser):
-    """Opens a page as a new visitor. The test fails on a console error or a request to another host."""
-    contexts, faults = [], []
-
-    def open_page(url, screen="desktop", *, may_fail=False):
-        contexts.append(browser.new_context(**SCREENS[screen]))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(PATIENCE)
-        page.on("pageerror", faults.append)
-        page.on("console", lambda line: line.type == "error" and not may_fail and faults.append(line.text))
-        page.on("request", lambda request: request.url.startswith(url) or faults.append(request.url))
-        page.goto(url)
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert not faults
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).click()
-
-
-def join(page):
-    page.get_by_label("Nickname").fill("<b>simulated</b>")
-    page.get_by_label("I agree").check()
-    press(page, "Start")
-
-
-def read_plates(page, readings):
-    for number, reading in enumerate(readings, 1):
-        expect(page.locator("h1")).to_have_text(f"Colour check {number} of 6")
-        page.keyboard.type(f"{reading}\n") if reading else press(page, "I see no number")
-
-
-def await_trial(page, number):
-    expect(page.locator("#count")).to_contain_text(f"{number} of")
-    expect(page.locator(".tile").first).to_be_enabled()
-
-
-def assert_in_view(page, boxes):
-    size = page.viewport_size
-    for box in boxes:
-        assert (
-            0 <= box["x"] <= size["width"] - box["width"] and 0 <= box["y"] <= size["height"] - box["height"]
-        )
-
-
-def trace(page, seed):
-    box = page.locator("canvas").bounding_box()
-    for shape in scenes.shapes(seed):
-        first, *others = (shape * (box["width"], box["height"]) + (box["x"], box["y"])).tolist()
-        page.mouse.move(*first)
-        page.mouse.down()
-        for point in others:
-            page.mouse.move(*point)
-        page.mouse.up()
-
-
-@pytest.mark.parametrize("screen", SCREENS)
+@pytest.mark.parametrize("screen", ["desktop", "phone"])
 def test_a_preference_study_runs_to_its_end(screen, tagged, tmp_path, serve, open_page, stack):
     design = {"trials": 4, "measures": ("cs",), "instructions": "<img src=x> Look closely."}
     study = stack.enter_context(new_study(tmp_path / "study", tagged, **design))
@@ -114,12 +44,9 @@ def test_a_preference_study_runs_to_its_end(screen, tagged, tmp_path, serve, ope
     press(page, "Stop for now")
     press(page, "Continue")
     await_trial(page, 4)
-    press(page, "Stop for now")
 
-    code, page = page.locator("code").inner_text(), open_page(url, screen)
-    page.get_by_text("another device").click()
-    page.get_by_label("Your code").fill(code)
-    press(page, "Resume")
+    code, page = stop(page), open_page(url, screen)
+    resume(page, code)
     page.locator(".tile").last.click()
     press(page, "Start as someone else")
     expect(page.get_by_label("I agree")).not_to_be_checked()
@@ -152,9 +79,9 @@ def test_a_known_item_study_runs_to_its_end(screen, design, gallery, tmp_path, s
     target = study.pictures[query_of(study, 1, 1)]
     page = open_page(serve(study, library=gallery), screen)
 
-    def await_canvas(number):
+    def await_canvas(number, again=False):
         expect(page.locator("#count")).to_have_text(f"{number} of 3")
-        if "hide_after" in design:
+        if "hide_after" in design and not again:
             press(page, "Show the picture")
         expect(page.locator(".draw:not([inert]) canvas")).to_be_visible()
         expect(page.get_by_alt_text("The picture to draw")).to_have_count(0 if "hide_after" in design else 1)
@@ -177,7 +104,7 @@ def test_a_known_item_study_runs_to_its_end(screen, design, gallery, tmp_path, s
     press(page, "Done")
     await_canvas(2)
     page.reload()
-    await_canvas(2)
+    await_canvas(2, again=True)
     for key in "Tab", "Space", "ArrowRight", "ArrowDown", "Space", "Tab", "Tab", "Tab", "Enter":
         page.keyboard.press(key)
     await_canvas(3)
@@ -189,7 +116,7 @@ def test_a_known_item_study_runs_to_its_end(screen, design, gallery, tmp_path, s
     assert len(traced.drawing.strokes) == 4 and times == sorted(times) and times[-1] <= traced.milliseconds
     assert gallery.search(traced.drawing, method="outline")[0].id == target.id
     assert [len(stroke.points) for stroke in typed.drawing.strokes] == [3]
-    assert (traced.looks, typed.looks, skipped.drawing) == (1, 2, None)
+    assert (traced.looks, typed.looks, skipped.drawing) == (1, 1 if "hide_after" in design else 2, None)
 
 
 def test_a_palm_neither_draws_nor_keeps_the_pen_from_drawing(gallery, tmp_path, serve, open_page, stack):

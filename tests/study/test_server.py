@@ -1,29 +1,46 @@
 import json
 import re
 import shutil
+import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
 from fastapi import HTTPException
-from servers import wait_until
+from servers import COMMAND, wait_until
 from study.simulated import new_study, timed_drawing
 
 from sketchfind import Library
+from sketchfind.ink.drawing import Drawing
 from sketchfind.serving.access import Access
-from sketchfind.study import limits
+from sketchfind.study import drawings, limits
 from sketchfind.study.design import PAPER_MEASURES, Kind
 from sketchfind.study.records import Attempt, Vote
 from sketchfind.study.store import Study
 
 
+@pytest.fixture
+def start_server(stack):
+    """Starts `sketchfind study serve`, and returns the process, its address and its secret."""
+
+    def start(folder):
+        command = [*COMMAND, "study", "serve", str(folder), "--port", "0"]
+        process = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
+        stack.callback(process.kill)
+        return process, *process.stdout.readline().strip().split("?secret=")
+
+    return start
+
+
 def test_fifty_participants_and_a_kill_lose_no_acknowledged_answer(study, start_server, visit):
     study.close()  # the server alone has the database, so the next to open it must recover it
-    process, url = start_server(study.folder)
+    process, url, secret = start_server(study.folder)
+    assert visit(url).get("api/study").status_code == 401
     visitors, acknowledged, all_ready = [visit(url) for _ in range(50)], {}, threading.Barrier(50)
 
     def answer_until_killed(visitor):
+        visitor.headers["Authorization"] = f"Bearer {secret}"
         visitor.join().screen()
         acknowledged[visitor.code] = 0
         all_ready.wait(120)
@@ -41,7 +58,7 @@ def test_fifty_participants_and_a_kill_lose_no_acknowledged_answer(study, start_
             process.kill()
         list(outcomes)
 
-    _, url = start_server(study.folder)
+    _, url, _ = start_server(study.folder)
     for visitor in visitors:
         visitor.base_url, count = url, acknowledged[visitor.code]
         assert visitor.state()["answered"] in (count, count + 1)  # the last may be stored, unacknowledged
@@ -61,7 +78,8 @@ def test_answers_come_in_order_and_count_once(study, serve, visit):
     assert [visitor.vote(trial).status_code for trial in (0, 2, 10**30)] == [409] * 3
     with ThreadPoolExecutor(8) as pool:
         states = list(pool.map(lambda _: visitor.vote(1, 3).json(), range(8)))
-    assert visitor.vote(1, 5).json() == states[0] == states[-1]
+    assert states[0] == states[-1]
+    assert visitor.vote(1, 5).json()["kind"] == "answered_elsewhere"
     assert states[0]["upcoming"][0] == following
     [stored] = study.answers(1, Vote)
     assert stored.content.place == 3
@@ -74,7 +92,7 @@ def test_the_browser_learns_no_measure_seed_or_path(study, serve, visit):
     about, state = visitor.get("api/study").json(), visitor.screen().json()
     assert not {"seed", "measures", "filter"} & set(about)
     assert not set(re.findall(r"[\w+]+", json.dumps([about, state]))) & set(PAPER_MEASURES)
-    assert set(state) == {"needs_screening", "answered", "upcoming"}
+    assert set(state) == {"needs_screening", "answered", "upcoming", "draft", "keywords"}
     trial = state["upcoming"][0]
     assert set(trial) == {"number", "picture", "tiles"}
     headers = []
@@ -119,7 +137,9 @@ def test_nothing_else_is_served(study, serve, visit):
 def test_a_failure_names_no_folder(study, serve, visit):
     shutil.rmtree(study.folder / "pictures")
     response = visit(serve(study)).get(f"pictures/{study.pictures[0].name}")
-    assert (response.status_code, response.json()) == (503, {"detail": "the study is not available just now"})
+    assert (response.status_code, response.json()["kind"]) == (404, "missing_picture")
+    assert study.folder.name + "/" not in response.text
+    assert study.missing_pictures() == study.pictures
 
 
 def test_behind_a_proxy(study, serve, visit):
@@ -144,7 +164,7 @@ def test_limits_on_joining(tagged, tmp_path, serve, visit, stack):
     for fields in {"consent": False}, {"nickname": "x" * 61}, {"age": 0}, {"gender": "\ud800"}:
         assert join(**fields).status_code == 422
     assert join(nickname="x" * limits.MAX_BODY_BYTES).status_code == 413
-    assert join().status_code == 200
+    assert join(key="a" * 32).json()["code"] == join(key="a" * 32).json()["code"]
     assert join().json()["detail"] == "this study is full"
 
 
@@ -165,13 +185,12 @@ def test_a_rate_limit_refills():
     limit.spend()
 
 
-def test_only_pen_drawings_on_the_canvas_are_taken(tagged, tmp_path, serve, visit, stack):
+def test_only_timed_pen_drawings_are_taken(tagged, tmp_path, serve, visit, stack):
     study = stack.enter_context(new_study(tmp_path / "study", tagged, kind=Kind.KNOWN_ITEM, trials=1))
     visitor, dot = visit(serve(study)).join(), [1, 1, 0.5, 0]
     for strokes in (
         [],
         [{"points": [[1, 1]]}],
-        [{"points": [[-5, 1, 0.5, 0]]}],
         [{"points": [dot], "tool": "eraser"}],
         [{"points": [dot] * (limits.MAX_DRAWN_POINTS + 1)}],
     ):
@@ -179,6 +198,23 @@ def test_only_pen_drawings_on_the_canvas_are_taken(tagged, tmp_path, serve, visi
     assert visitor.hand_in(1, None).json()["upcoming"] == []
     assert visitor.hand_in(2, None).status_code == 409
     assert study.answers(1, Attempt)[0].content.drawing is None
+
+
+def test_drafts_and_answers_in_any_order_lose_nothing(tagged, tmp_path, serve, visit, stack):
+    study = stack.enter_context(new_study(tmp_path / "study", tagged, kind=Kind.KNOWN_ITEM, trials=2))
+    visitor = visit(serve(study)).join()
+
+    def draft(seed, milliseconds):
+        return {"shown": True, "drawing": timed_drawing(seed), "milliseconds": milliseconds}
+
+    for body in draft(2, 20), draft(1, 10), {"shown": True}:  # the later ones were overtaken
+        visitor.put(f"api/sittings/1/{'a' * 32}", json=body).raise_for_status()
+    assert visitor.state()["draft"]["drawing"]["strokes"] == timed_drawing(2)["strokes"]
+    answers = [draft(seed, 30) | {"sitting": key * 32} for seed, key in ((3, "b"), (4, "c"), (3, "b"))]
+    assert [visitor.put("api/answers/1", json=each).status_code for each in answers] == [200, 409, 200]
+    [first] = drawings.answered(study)
+    assert (first.drawing, first.looks) == (Drawing(**timed_drawing(3)), 2)
+    assert [each.drawing for each in drawings.others(study)] == [Drawing(**timed_drawing(n)) for n in (4, 2)]
 
 
 def test_live_results_hold_only_the_pictures_of_the_study(gallery, tmp_path, serve, visit, stack):

@@ -2,6 +2,7 @@
 
 from math import sqrt
 
+import numpy as np
 import pytest
 from pytest import approx
 
@@ -10,15 +11,28 @@ from sketchfind.study.records import Tile
 from sketchfind.study.statistics import Comparison, Estimate, compare, estimate, holm
 
 
-def test_interval():
-    # The mean is 0.2 and the deviation 0.1, so the margin is 4.3027 x 0.1 / sqrt(3) = 0.24841.
-    assert vars(estimate([0.1, 0.2, 0.3])) == approx(
-        {"mean": 0.2, "low": -0.04841, "high": 0.44841}, abs=1e-5
-    )
+def test_with_many_participants_the_interval_is_students():
+    shares = [0.4, 0.6] * 200  # the margin is 1.966 x 0.1001 / 20 = 0.0098
+    assert vars(estimate(shares, 10**6)) == approx({"mean": 0.5, "low": 0.4902, "high": 0.5098}, abs=1e-4)
+
+
+@pytest.mark.parametrize("shares", [[0.05, 0.14], [0, 0], [1, 1], [0, 1], [0.3] * 3, [0, 0, 0.02]])
+def test_with_few_the_interval_is_wide_but_possible(shares):
+    found = estimate(shares, 50 * len(shares))
+    assert 0 <= found.low <= found.mean <= found.high <= 1
+    assert found.high - found.low > 0.1
+
+
+@pytest.mark.parametrize("people", [3, 12])
+def test_intervals_hold_the_truth_as_often_as_they_say(people):
+    random = np.random.default_rng(0)
+    studies = random.binomial(50, random.beta(2, 18, (300, people))) / 50  # tastes vary about 0.1
+    found = [estimate(shares, 50 * people) for shares in studies]
+    assert np.mean([each.low <= 0.1 <= each.high for each in found]) > 0.92
 
 
 def test_one_participant_has_no_interval_and_no_test():
-    assert estimate([0.25]) == Estimate(0.25, None, None)
+    assert estimate([0.25], 50) == Estimate(0.25, None, None)
     assert compare({"a": [0.5], "random": [0.25]}, "random") == {"a": Comparison(0.25, None, None, None)}
 
 

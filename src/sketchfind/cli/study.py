@@ -58,6 +58,12 @@ def create(
     gallery: Annotated[
         int | None, _number(f"Known-item: live results come from N pictures ({Design.gallery}).", 100_000)
     ] = None,
+    keywords: Annotated[
+        bool,
+        typer.Option(
+            "--keywords", help="Known-item: after each drawing, ask for tags and words to search with."
+        ),
+    ] = False,
     model: shared.ModelFolder = None,
     index: shared.Index = None,
     json: shared.Json = False,
@@ -66,8 +72,8 @@ def create(
     from sketchfind.study.creation import create_study
     from sketchfind.study.store import Study
 
-    if kind == Kind.PREFERENCE and (hide_after or live):
-        raise InputError("--hide-after and --live need --kind known-item")
+    if kind == Kind.PREFERENCE and (hide_after or live or keywords):
+        raise InputError("--hide-after, --live and --keywords need --kind known-item")
     if kind == Kind.KNOWN_ITEM and (measures or add):
         raise InputError("--measures and --add are for a preference study")
     if gallery and not live:
@@ -86,6 +92,7 @@ def create(
         hide_after=hide_after,
         live_method=live,
         gallery=gallery or Design.gallery,
+        keywords=keywords,
     )
     with shared.open_library(index, model) as library, progress_bar() as bar:
         create_study(folder, library, design, targets=target or (), progress=bar)
@@ -106,14 +113,17 @@ def serve(
     ] = None,
 ) -> None:
     """Serve the study, and print the link for participants."""
-    from sketchfind.cli.serve import announce
+    from sketchfind.cli.addresses import announce
     from sketchfind.serving.access import Access
     from sketchfind.serving.running import listen, server_for
     from sketchfind.study.app import create_app
-    from sketchfind.study.store import Study
+    from sketchfind.study.store import PICTURES, Study
 
     with Study(folder) as study, ExitStack() as stack:
-        access = Access(lan, public_url, study.secret)
+        # A public URL is an open invitation. Anywhere else, the pictures are as private as the index.
+        access = Access(lan, public_url, None if public_url and not lan else study.secret)
+        for picture in study.missing_pictures():
+            tell(f"warning: {folder / PICTURES / picture.name} is missing; it was a copy of {picture.path}")
         library = None
         listener = stack.enter_context(listen(access, port, USUAL_PORT))
         if study.design.live_method:
@@ -204,6 +214,8 @@ def _describe(study: "Study", *, json: bool) -> None:
     if design.measures:
         print(plain(f"Measures: {', '.join(design.measures)}."))
     print(plain(f"Participants may see {counted(count, 'picture')} {source}."))
+    if tags := sorted({tag for each in study.tags.values() for tag in each}):
+        print(plain(f"They will also see these tags: {', '.join(tags)}."))
     print(plain(f"Look through them in {copies}; {listing} names their originals."))
 
 

@@ -52,12 +52,17 @@ def all_series(sweep: KnownItemSweep) -> list[Series]:
     return series
 
 
+def single_betas(sweep: KnownItemSweep, method: str) -> dict[int, int]:
+    """By place, the β of each of a method's settings that has one value of it and not a range."""
+    ranges = {place: getattr(sweep.settings[place], "beta", None) for place in sweep.methods[method]}
+    return {at: ends[0] for at, ends in ranges.items() if isinstance(ends, tuple) and ends[0] == ends[1]}
+
+
 def best_betas(sweep: KnownItemSweep) -> dict[str, list[int | None]]:
     """For each method that was run with several single values of β, each query's best, without its filter."""
     found = {}
-    for method, places in sweep.methods.items():
-        ranges = {place: getattr(sweep.settings[place], "beta", None) for place in places}
-        betas = {at: ends[0] for at, ends in ranges.items() if isinstance(ends, tuple) and ends[0] == ends[1]}
+    for method in sweep.methods:
+        betas = single_betas(sweep, method)
         if len(set(betas.values())) > 1:
             ranks = sweep.unfiltered_ranks[:, list(betas)]
             found[method] = [best_beta(each, list(betas.values())) for each in ranks]

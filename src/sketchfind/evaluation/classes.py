@@ -4,7 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -98,10 +98,8 @@ def sweep_classes(
             answers = np.array(sweep.answers(topic.line))
             cutoff = min(4 * len(answers), 2 * most_relevant)
             with topics.at_line(topic.line):
-                condition = engine.query(filter=queries.filter(topic)).condition
-                rankings = sweep.rankings(
-                    engine, replace(queries.query(topic), condition=condition), [topic.line]
-                )
+                query = queries.filtered(queries.query(topic), queries.filter(topic))
+                rankings = sweep.rankings(engine, query, [topic.line])
                 sweep.figures[places[topic.line]] = [_figures(each, answers, cutoff) for each in rankings]
         sweep.look_up_entries(engine)
     return sweep

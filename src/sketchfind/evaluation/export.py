@@ -11,15 +11,11 @@ from numpy.lib import format as npy
 
 from sketchfind.arrays import Array
 from sketchfind.errors import InputError
-from sketchfind.features.edge_plan import EdgePlan
 from sketchfind.features.feature import Feature
 from sketchfind.files.spreadsheets import write_csv
 from sketchfind.files.writing import file_stem, writing_into
-from sketchfind.indexing import needs
 from sketchfind.library import Library
-from sketchfind.model.network import Network
 from sketchfind.search.engine import Engine
-from sketchfind.store import lookup
 
 _CHUNK_BYTES = 1 << 22
 _CHUNK_ROWS = 2000
@@ -38,7 +34,7 @@ class Column:
 def stored_columns(library: Library) -> list[Column]:
     """What `export_features` can write."""
     with library.engine() as engine:
-        return [column for column, _ in _stored(engine).values()]
+        return [column for column, _ in _stored(library, engine).values()]
 
 
 def export_features(
@@ -50,8 +46,8 @@ def export_features(
     """
     folder = Path(folder)
     with library.engine() as engine:
-        stored = _stored(engine)
-        rows = engine.snapshot.rows
+        stored = _stored(library, engine)
+        rows = engine.rows_meeting(None)
         if not stored:
             raise InputError("the index has no features yet: run `sketchfind index DIR`")
         if unknown := [name for name in names if name not in stored]:
@@ -60,7 +56,7 @@ def export_features(
         columns = [column for column, _ in chosen]
         with writing_into(folder):
             for column, feature in chosen:
-                _write_array(folder / column.file, engine.snapshot.column(feature), rows[: column.shape[0]])
+                _write_array(folder / column.file, engine.column(feature), rows[: column.shape[0]])
             header = ["row", "id", "path", "page", "time", "width", "height", "files"]
             write_csv(folder / "rows.csv", header, _table_rows(engine))
             (folder / "features.json").write_text(
@@ -69,11 +65,10 @@ def export_features(
     return columns
 
 
-def _stored(engine: Engine) -> dict[str, tuple[Column, Feature]]:
+def _stored(library: Library, engine: Engine) -> dict[str, tuple[Column, Feature]]:
     stored = {}
-    # Only the features' declarations are read, so the model is never loaded.
-    for feature in (*needs.model_free(engine.connection, EdgePlan()), *needs.learned(Network(None))):
-        if count := int(np.searchsorted(engine.snapshot.rows, len(engine.snapshot.column(feature)))):
+    for feature in library.stored_features():
+        if count := int(np.searchsorted(engine.rows_meeting(None), len(engine.column(feature)))):
             shape = (count, *feature.shape)
             file = f"{file_stem(feature.name)}.npy"
             column = Column(feature.name, feature.version, np.dtype(feature.dtype).name, shape, file)
@@ -92,9 +87,9 @@ def _write_array(path: Path, column: Array, rows: Array) -> None:
 
 
 def _table_rows(engine: Engine) -> Iterator[tuple[object, ...]]:
-    for start in range(0, len(engine.snapshot.rows), _CHUNK_ROWS):
-        rows = engine.snapshot.rows[start : start + _CHUNK_ROWS].tolist()
-        entries = lookup.entries(engine.connection, rows)
+    for start in range(0, len(engine), _CHUNK_ROWS):
+        rows = engine.rows_meeting(None)[start : start + _CHUNK_ROWS].tolist()
+        entries = engine.entries(rows)
         for number, row in enumerate(rows, start):
             first = entries[row][0]
             files = len(entries[row])

@@ -16,7 +16,7 @@ from sketchfind.evaluation.queries import Queries
 from sketchfind.evaluation.sweep import Step, Sweep
 from sketchfind.evaluation.topics import Source, Topic, Topics, read_topics
 from sketchfind.ink.drawing import Drawing
-from sketchfind.ink.read import _read as read_as_given
+from sketchfind.ink.read import read_as_given
 from sketchfind.library import Library
 from sketchfind.methods.auto import Auto
 from sketchfind.query.parts import Query
@@ -154,7 +154,7 @@ class _Run:
         if sweep.depth and unfiltered.parts():
             by_filter.setdefault("", [])
         for text, topics in by_filter.items():
-            query = replace(unfiltered, condition=self._engine.query(filter=text).condition)
+            query = self._queries.filtered(unfiltered, text)
             for setting, ranking in enumerate(
                 sweep.rankings(self._engine, query, [each.line for each in topics])
             ):

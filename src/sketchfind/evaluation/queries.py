@@ -4,6 +4,7 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -63,6 +64,10 @@ class Queries:
     def query(self, topic: Topic) -> Query:
         """With its files read, but without its filter."""
         return self._engine.query(**self.parts(topic))
+
+    def filtered(self, query: Query, filter: str) -> Query:
+        alone = self._engine.query(filter=filter)
+        return replace(query, condition=alone.condition, notes=(*query.notes, *alone.notes))
 
     def _source(self, column: str, cell: Any) -> Any:
         if column == "sketch" and isinstance(cell, Mapping):

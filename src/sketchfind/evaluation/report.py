@@ -8,12 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from matplotlib.figure import Figure
-from matplotlib.ticker import NullFormatter, PercentFormatter, StrMethodFormatter
 
 from sketchfind.arrays import Array
 from sketchfind.errors import NotFound
-from sketchfind.evaluation import analysis, metrics, previews
+from sketchfind.evaluation import analysis, metrics, plots, previews
 from sketchfind.evaluation.classes import ClassSweep
 from sketchfind.evaluation.known_item import KnownItemSweep
 from sketchfind.evaluation.results import Evaluation
@@ -21,14 +19,14 @@ from sketchfind.evaluation.settings import describe
 from sketchfind.evaluation.sweep import Sweep
 from sketchfind.library import Library
 from sketchfind.media.encoding import data_url
-from sketchfind.reports.pages import figure_url, write_report
+from sketchfind.reports.pages import write_report
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#b05a9b", "#b8860b", "#4a9fd0", "#555555")
 _MOST_HITS = 5
 _HIT_BUDGET = 10_000  # over the whole report; each distinct picture adds about 1.6 KB
 _EXAMPLES_A_CLASS = 3
-_PANELS_ACROSS = 3
+_CURVE_POINTS = 80
 
 
 def write_known_item_report(library: Library, sweep: KnownItemSweep, path: Path) -> None:
@@ -37,7 +35,7 @@ def write_known_item_report(library: Library, sweep: KnownItemSweep, path: Path)
     targets = sweep.clusters()
     colours = _colours(sweep)
     betas = analysis.best_betas(sweep)
-    cuts = np.union1d(np.geomspace(1, sweep.pictures, 80).round(), metrics.RECALL_AT)
+    cuts = np.union1d(np.geomspace(1, sweep.pictures, _CURVE_POINTS).round(), metrics.RECALL_AT)
     curves = [metrics.recall_intervals(each.ranks, targets, cuts) for each in series]
     at_cuts = np.searchsorted(cuts, metrics.RECALL_AT)
     write_report(
@@ -46,7 +44,11 @@ def write_known_item_report(library: Library, sweep: KnownItemSweep, path: Path)
         **_common(library, sweep, lines, [row for line in lines for row in sweep.relevant[line][:1]]),
         series=series,
         recalls=[np.array(curve)[:, at_cuts].T.tolist() for curve in curves],
-        recall_plot=_recall_plot(series, curves, cuts, colours, sweep.pictures),
+        recall_plots={
+            each: plots.recall_plot(each, series, curves, cuts, colours, sweep.pictures) for each in colours
+        },
+        stroke_plot=plots.stroke_plot(sweep, colours) if sweep.stroke_ranks else None,
+        beta_settings=max((len(analysis.single_betas(sweep, method)) for method in betas), default=0),
         targets=targets,
         filter_lines=analysis.filter_lines(sweep, series),
         betas=betas,
@@ -108,36 +110,3 @@ def _sketches_by_beta(sweep: KnownItemSweep, best: list[int | None]) -> Counter[
 def _best_to_worst(places: list[int], precisions: Array) -> list[int]:
     spread = np.unique(np.linspace(0, len(places) - 1, _EXAMPLES_A_CLASS).astype(int))
     return [places[at] for at in np.argsort(-precisions, kind="stable")[spread]]
-
-
-def _recall_plot(
-    series: list[analysis.Series],
-    curves: list[tuple[Array, Array, Array]],
-    cuts: Array,
-    colours: dict[str, str],
-    pictures: int,
-) -> str:
-    """A panel for each method, since wide bands hide each other. The other methods show in it as thin lines."""
-    across = min(len(colours), _PANELS_ACROSS)
-    down = math.ceil(len(colours) / across)
-    figure = Figure(figsize=(min(12, 4 + 3.5 * across), 3.7 * down), layout="constrained")
-    for number, method in enumerate(colours, 1):
-        axes = figure.add_subplot(down, across, number, title=method, xscale="log", xlabel="Rank")
-        for each, (recall, low, high) in zip(series, curves, strict=True):
-            colour = colours[each.method]
-            if each.method == method:
-                style, label = ("--", "oracle") if each.oracle else ("-", "fixed setting")
-                axes.step(cuts, recall, style, where="post", color=colour, linewidth=2, label=label)
-                axes.fill_between(cuts, low, high, step="post", color=colour, alpha=0.15, linewidth=0)
-            elif not each.oracle:
-                axes.step(cuts, recall, where="post", color=colour, linewidth=0.6)
-        axes.plot(cuts, cuts / pictures, ":", color="#999999", label="chance, unfiltered")
-        axes.set(xlim=(1, max(2, pictures)), ylim=(0, 1.01))
-        axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-        axes.xaxis.set_minor_formatter(NullFormatter())
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
-        axes.grid(color="#e6e9ec")
-        axes.spines[["top", "right"]].set_visible(False)
-        axes.legend(fontsize="small", loc="best", edgecolor="none")
-    figure.supylabel("Targets found", fontsize="medium")
-    return figure_url(figure)

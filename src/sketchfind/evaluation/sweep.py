@@ -90,6 +90,7 @@ class Sweep:
         if self.depth and lines and (preview := query_preview(query)):
             self.previews |= dict.fromkeys(lines, preview)
         for place, setting in enumerate(self.settings):
+            engine.clear_cache()  # or a later setting would get the model's pass for free
             started = time.perf_counter()
             ranking = engine.rank(query, setting)
             seconds.append(time.perf_counter() - started)

@@ -10,11 +10,12 @@ from typing import Any, TypeAlias
 
 from sketchfind.errors import InputError, reason_of
 from sketchfind.files.tables import has_columns, read_table
+from sketchfind.query import declared
 
 Source: TypeAlias = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
 """A CSV or JSON Lines file, or a list with a dictionary for each query."""
 
-PARTS = ("sketch", "like", "unlike", "words", "filter", "weights")
+PARTS = (*("words" if name == "text" else name for name in declared.PARTS), "weights")
 ON_REQUEST = ("words", "filter")
 """Beside a sketch or an example these tend to give the answer away, so a file's are used only when asked for."""
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchfind.arrays import Array
-from sketchfind.features.edges import WHOLE, Box, EdgePoints, count_in_bins, edge_points
+from sketchfind.features.edges import EDGE_CONSTANTS, WHOLE, Box, EdgePoints, count_in_bins, edge_points
 from sketchfind.features.feature import Feature, Inputs
 from sketchfind.ink.sketch import SIDE
 
@@ -104,4 +104,5 @@ def arp_feature(name: str, betas: Sequence[int], grid: Grid, boxes: Sequence[Box
         edges = inputs.shared(edge_points)
         return describe(np.stack([line_lengths(edges, betas, grid, box) for box in boxes], axis=1), grid)
 
-    return Feature(name, "1", "u1", (len(betas), len(boxes), grid.width), extract)
+    constants = (*EDGE_CONSTANTS, tuple(betas), grid, tuple(boxes), _ROOT_SCALE)
+    return Feature(name, "1", "u1", (len(betas), len(boxes), grid.width), extract, constants)

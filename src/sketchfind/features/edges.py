@@ -18,6 +18,8 @@ MIN_BETA, MAX_BETA = 2, 50
 BETAS = (2, 5, 8, 10, 12, 15, 20, 25)
 SLOPE_PER_BETA = 0.8
 SMOOTHING = 2.5
+EDGE_CONSTANTS = (SIDE, SLOPE_PER_BETA, SMOOTHING)
+"""What shapes every edge map. A column made with other values is computed again."""
 
 Box = tuple[int, int, int, int]
 """Left, top, right and bottom, in pixels of the edge map."""

@@ -66,5 +66,14 @@ def _normalised(vectors: Array, floor: float) -> Array:
     return np.asarray(vectors / np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True) + floor**2))
 
 
-HOG = Feature("hog", "1", "u1", (CELLS - 1, CELLS - 1, 4 * HOG_BINS), lambda each: hog(each.pixels))
-TENSOR = Feature("tensor", "1", "i1", (CELLS, CELLS, 3), lambda each: tensor(each.pixels))
+HOG = Feature(
+    "hog",
+    "1",
+    "u1",
+    (CELLS - 1, CELLS - 1, 4 * HOG_BINS),
+    lambda each: hog(each.pixels),
+    (_SIDE, _HOG_CLIP, _HOG_FLOOR),
+)
+TENSOR = Feature(
+    "tensor", "1", "i1", (CELLS, CELLS, 3), lambda each: tensor(each.pixels), (_SIDE, _LEAST_GRADIENT)
+)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sketchfind.arrays import Array
-from sketchfind.features.edges import EdgePoints, count_in_bins, edge_points
+from sketchfind.features.edges import EDGE_CONSTANTS, EdgePoints, count_in_bins, edge_points
 from sketchfind.features.feature import Feature, Inputs
 from sketchfind.ink.sketch import SIDE
 
@@ -40,4 +40,5 @@ def idm_feature(name: str, betas: Sequence[int], size: int, *, proportional: boo
         maps = small_maps(inputs.shared(edge_points), betas, size, width / height if proportional else 1)
         return np.packbits(maps.reshape(len(betas), -1), axis=1, bitorder="little")
 
-    return Feature(name, "1", "u1", (len(betas), -(-size * size // 8)), extract)
+    constants = (*EDGE_CONSTANTS, tuple(betas), size, proportional, CROSSING)
+    return Feature(name, "1", "u1", (len(betas), -(-size * size // 8)), extract, constants)

@@ -5,10 +5,13 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from sketchfind.files.writing import writing
 from sketchfind.media.encoding import data_url
+
+_PLOT_INCHES = 4.4  # on a phone 360 pixels wide, 10-point text is then still 10 pixels high
 
 
 def write_report(path: Path, template: Path, **values: Any) -> None:
@@ -19,6 +22,14 @@ def write_report(path: Path, template: Path, **values: Any) -> None:
         path.write_text(
             environment.get_template(template.name).render(values), encoding="utf-8", errors="replace"
         )
+
+
+def new_plot(height: float = 3.4) -> tuple[Figure, Axes]:
+    """One panel, narrow enough for a phone. A wide screen shows several side by side. `height` is in inches."""
+    figure = Figure(figsize=(_PLOT_INCHES, height), layout="constrained")
+    axes = figure.subplots()
+    axes.spines[["top", "right"]].set_visible(False)
+    return figure, axes
 
 
 def figure_url(figure: Figure) -> str:

@@ -4,20 +4,23 @@ import logging
 from pathlib import Path
 from typing import Annotated
 
-from fastapi import APIRouter, FastAPI, Header, HTTPException, Request, Response
+from fastapi import APIRouter, FastAPI, Header, Request, Response
+from fastapi import Path as InPath
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 
-from sketchfind.errors import NotFound, SketchfindError
+from sketchfind.errors import InputError, NotFound, SketchfindError
 from sketchfind.library import Library
 from sketchfind.serving.access import Access
 from sketchfind.serving.base import add_page, guarded_app
+from sketchfind.serving.problems import Refusal
 from sketchfind.serving.request_queue import RequestQueue
 from sketchfind.study import limits, messages, wording
+from sketchfind.study.course import Course
 from sketchfind.study.design import Kind
 from sketchfind.study.live import live_results
 from sketchfind.study.plates import count_read
-from sketchfind.study.records import Attempt, Participant, Vote
+from sketchfind.study.records import Attempt, Draft, Keywords, Vote
 from sketchfind.study.store import Study, StudyUnavailable
 from sketchfind.study.trials import query_of, tiles_of
 
@@ -36,7 +39,7 @@ def create_app(study: Study, *, access: Access | None = None, library: Library |
         logging.getLogger(__name__).error("error: %s", error)
         return JSONResponse({"detail": "the study is not available just now"}, 503)
 
-    course = _Course(study)
+    course = Course(study)
     app.include_router(_common_routes(study, course))
     if study.design.kind == Kind.PREFERENCE:
         app.include_router(_preference_routes(study, course))
@@ -46,52 +49,7 @@ def create_app(study: Study, *, access: Access | None = None, library: Library |
     return app
 
 
-class _Course:
-    """Where each participant stands, and what they may do next."""
-
-    def __init__(self, study: Study) -> None:
-        self._study = study
-        self._requests = limits.RateLimit(limits.REQUESTS_PER_SECOND, limits.REQUESTS_AT_ONCE)
-
-    def admit(self, code: str) -> Participant:
-        participant = self._study.participant(code)
-        self._requests.spend(participant.number)
-        return participant
-
-    def admit_to_trial(self, code: str, trial: int) -> int:
-        """The participant's number. An earlier trial passes too, since its answer may be sent again."""
-        participant = self.admit(code)
-        reached = min(participant.answered + 1, self._study.design.trials)
-        if self._needs_screening(participant) or not 1 <= trial <= reached:
-            raise HTTPException(409, "this trial is not open")
-        return participant.number
-
-    def state(self, code: str) -> messages.State:
-        participant = self._study.participant(code)
-        numbers = range(participant.answered + 1, self._study.design.trials + 1)[:2]
-        return messages.State(
-            needs_screening=self._needs_screening(participant),
-            answered=participant.answered,
-            upcoming=[self._trial(participant.number, number) for number in numbers],
-        )
-
-    def url(self, picture: int) -> str:
-        return f"pictures/{self._study.pictures[picture].name}"
-
-    def _needs_screening(self, participant: Participant) -> bool:
-        return bool(self._study.plates) and participant.plates_read is None
-
-    def _trial(self, participant: int, number: int) -> messages.Trial:
-        study = self._study
-        tiles = tiles_of(study, participant, number) if study.design.kind == Kind.PREFERENCE else []
-        return messages.Trial(
-            number=number,
-            picture=self.url(query_of(study, participant, number)),
-            tiles=[None if tile.picture is None else self.url(tile.picture) for tile in tiles],
-        )
-
-
-def _common_routes(study: Study, course: _Course) -> APIRouter:
+def _common_routes(study: Study, course: Course) -> APIRouter:
     router = APIRouter()
     design = study.design
     joins = limits.RateLimit(limits.JOINS_PER_SECOND, limits.JOINS_AT_ONCE)
@@ -113,7 +71,7 @@ def _common_routes(study: Study, course: _Course) -> APIRouter:
     @router.post("/api/participants")
     def join(joining: messages.Joining) -> messages.Joined:
         joins.spend()
-        return messages.Joined(code=study.join(joining))
+        return messages.Joined(code=study.join(joining, joining.key))
 
     @router.get("/api/state")
     def state(code: Code) -> messages.State:
@@ -129,7 +87,7 @@ def _common_routes(study: Study, course: _Course) -> APIRouter:
     return router
 
 
-def _preference_routes(study: Study, course: _Course) -> APIRouter:
+def _preference_routes(study: Study, course: Course) -> APIRouter:
     router = APIRouter()
 
     @router.get("/plates/{number}")
@@ -145,24 +103,60 @@ def _preference_routes(study: Study, course: _Course) -> APIRouter:
 
     @router.put("/api/answers/{trial}")
     def vote(trial: int, choice: messages.Choice, code: Code) -> messages.State:
-        participant = course.admit_to_trial(code, trial)
-        query = query_of(study, participant, trial)
-        tiles = tiles_of(study, participant, trial)
-        study.record(participant, trial, Vote(query=query, tiles=tiles, **vars(choice)))
+        who = course.admit_to_trial(code, trial).number
+        sent = Vote(query=query_of(study, who, trial), tiles=tiles_of(study, who, trial), **vars(choice))
+        study.record(who, trial, sent)
+        if study.answer(who, trial, Vote) != sent:
+            raise _answered_elsewhere(trial, "Your first answer counts.")
         return course.state(code)
 
     return router
 
 
-def _known_item_routes(study: Study, course: _Course, library: Library | None) -> APIRouter:
+def _known_item_routes(study: Study, course: Course, library: Library | None) -> APIRouter:
     router = APIRouter()
     searches = RequestQueue(1)
+    kept = "Your first answer counts, and anything that you drew here is kept beside it."
+
+    @router.put("/api/sittings/{trial}/{key}")
+    def save(
+        trial: int, key: Annotated[str, InPath(pattern=messages.KEY)], sent: messages.Sitting, code: Code
+    ) -> bool:
+        who = course.admit_to_trial(code, trial)
+        draft = (
+            None if sent.milliseconds is None else Draft(drawing=sent.drawing, milliseconds=sent.milliseconds)
+        )
+        study.record_sitting(who.number, trial, key, sent.shown, draft)
+        if trial <= who.answered:
+            raise _answered_elsewhere(trial, kept)
+        return True
 
     @router.put("/api/answers/{trial}")
     def hand_in(trial: int, drawn: messages.Drawn, code: Code) -> messages.State:
-        participant = course.admit_to_trial(code, trial)
-        study.record(participant, trial, Attempt(target=query_of(study, participant, trial), **vars(drawn)))
+        who = course.admit_to_trial(code, trial).number
+        draft = Draft(drawing=drawn.drawing, milliseconds=drawn.milliseconds)
+        # As its sitting's last draft too, which keeps it if another device has answered first.
+        study.record_sitting(who, trial, drawn.sitting, drawn.shown, draft)
+        looks = study.looks(who, trial)
+        study.record(who, trial, Attempt(target=query_of(study, who, trial), looks=looks, **vars(draft)))
+        first = study.answer(who, trial, Attempt)
+        if (first.drawing, first.milliseconds) != (draft.drawing, draft.milliseconds):
+            raise _answered_elsewhere(trial, kept)
         return course.state(code)
+
+    if study.design.keywords:
+
+        @router.put("/api/keywords/{trial}")
+        def choose_keywords(trial: int, chosen: Keywords, code: Code) -> messages.State:
+            who = course.admit_to_trial(code, trial)
+            tags = study.tags[query_of(study, who.number, trial)]
+            if trial > who.answered or not set(chosen.tags) <= set(tags):
+                raise InputError("keywords follow a drawing, and their tags are the picture's own")
+            chosen.tags = [tag for tag in tags if tag in chosen.tags]
+            study.record_keywords(who.number, trial, chosen)
+            if study.keywords(who.number)[trial] != chosen:
+                raise _answered_elsewhere(trial, "Your first choice of words counts.")
+            return course.state(code)
 
     if library and study.design.live_method:
 
@@ -176,3 +170,8 @@ def _known_item_routes(study: Study, course: _Course, library: Library | None) -
             return [course.url(picture) for picture in found]
 
     return router
+
+
+def _answered_elsewhere(trial: int, outcome: str) -> Refusal:
+    detail = f"Picture {trial} was already answered on another device or tab. {outcome}"
+    return Refusal(409, "answered_elsewhere", detail)

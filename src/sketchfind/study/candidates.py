@@ -65,13 +65,13 @@ class Candidates:
         try:
             ranking = self._engine.rank(query, method_named(name), keep=TOP)
             scores = ranking.scores
-            self._notes[name] |= dict.fromkeys(ranking.search.remarks.notes)
+            self._notes[name] |= dict.fromkeys(ranking.notes)
         except InputError as error:
             ranking = self._engine.rank(query, method_named("random"))  # for its rows
             scores = np.full(len(ranking.scores), -np.inf)
             self._notes[name][str(error)] = None
-        rows = ranking.search.rows
+        rows = ranking.rows
         last_place = np.finfo(scores.dtype).min
-        lot = scrambled(self._engine.snapshot.keys, lots(self._design.seed, picture_id, name).getrandbits(64))
+        lot = scrambled(self._engine.keys(), lots(self._design.seed, picture_id, name).getrandbits(64))
         best = best_first(np.nan_to_num(scores, nan=last_place), lot, rows, TOP)
         return TopTen(row, name, rows[best].tolist(), int((scores[best] > -np.inf).sum()))

@@ -15,13 +15,13 @@ from sketchfind.library import Library
 from sketchfind.methods.registry import method_named
 from sketchfind.search.engine import Engine
 from sketchfind.search.ranking import scrambled
-from sketchfind.store import lookup
 from sketchfind.store.conditions import Condition
 from sketchfind.study.candidates import TOP, Candidates, checked_measures
+from sketchfind.study.database import write_database
 from sketchfind.study.design import Design, Kind
 from sketchfind.study.plates import make_plates
 from sketchfind.study.records import Picture, TopTen
-from sketchfind.study.store import PICTURE_LIST, PICTURES, plain_errors, write_database
+from sketchfind.study.store import PICTURE_LIST, PICTURES, plain_errors
 
 Progress = Callable[[str, int, int], object]
 
@@ -56,13 +56,13 @@ def _fill(
         condition = engine.query(filter=design.filter).condition
         pool = _shuffled_pool(engine, condition, design)
         queries = _target_rows(engine, targets, pool) or pool[: design.queries or design.trials]
+        entries = engine.entries(queries, condition)
         shown = set(queries)
         top_tens = list[TopTen]()
         warnings = list[str]()
         if design.kind == Kind.PREFERENCE:
             design = replace(design, measures=checked_measures(design.measures))
             candidates = Candidates(engine, design)
-            entries = lookup.entries(engine.connection, queries)
             for done, row in enumerate(queries):
                 progress("Searching", done, len(queries))
                 candidates.add(row, entries[row][0].id)
@@ -75,6 +75,8 @@ def _fill(
                 if "sketch" not in method_named(design.live_method).parts_used():
                     raise InputError(f"{design.live_method} cannot search by a sketch")
                 shown.update([row for row in pool if row not in shown][: max(design.gallery - len(shown), 0)])
+            if design.keywords and (untagged := sum(not entries[row][0].tags for row in queries)):
+                warnings.append(f"{untagged} of {len(queries)} targets have no tags to choose from")
         # In the pool's order, which has nothing to do with any measure.
         numbers = {row: number for number, row in enumerate(row for row in pool if row in shown)}
         pictures = _copy_pictures(folder, engine, list(numbers), condition, progress)
@@ -89,6 +91,7 @@ def _fill(
             for each in top_tens
         ),
         plates=make_plates(np.random.default_rng()) if design.kind == Kind.PREFERENCE else [],
+        tags={numbers[row]: entries[row][0].tags for row in queries if design.keywords},
         warnings=warnings,
     )
 
@@ -100,16 +103,16 @@ def _shuffled_pool(engine: Engine, condition: Condition | None, design: Design) 
     if len(rows) < needed:
         source = "the filter leaves" if condition else "the index has"
         raise InputError(f"{source} {len(rows)} distinct pictures, and this study needs at least {needed}")
-    return list(rows[np.argsort(scrambled(engine.snapshot.keys[rows], design.seed))].tolist())
+    return list(rows[np.argsort(scrambled(engine.keys(rows), design.seed))].tolist())
 
 
 def _target_rows(engine: Engine, targets: Sequence[Path], pool: list[int]) -> list[int]:
     rows = []
     allowed = set(pool)
     for path in targets:
-        if (file := lookup.file_at(engine.connection, absolute(path))) is None:
+        if not (own := engine.rows_of_path(path)):
             raise InputError(f"{path} is not in the index")
-        if not (passing := allowed.intersection(lookup.rows_of_file(engine.connection, file))):
+        if not (passing := allowed.intersection(own)):
             raise InputError(f"{path} does not pass the filter")
         rows.append(min(passing))
     return list(dict.fromkeys(rows))
@@ -120,12 +123,12 @@ def _copy_pictures(
 ) -> list[Picture]:
     """The copies are the index's thumbnails, which hold pixels and nothing else."""
     (folder / PICTURES).mkdir()
-    entries = lookup.entries(engine.connection, rows, condition)
+    entries = engine.entries(rows, condition)
     pictures = list[Picture]()
     for row in rows:
         progress("Copying", len(pictures), len(rows))
         picture = Picture(f"{secrets.token_hex(12)}.jpg", entries[row][0].id, entries[row][0].path)
-        (folder / PICTURES / picture.name).write_bytes(lookup.thumbnail(engine.connection, row))
+        (folder / PICTURES / picture.name).write_bytes(engine.thumbnail(row))
         pictures.append(picture)
     listed = sorted((str(each.path), f"{PICTURES}/{each.name}") for each in pictures)
     write_csv(folder / PICTURE_LIST, ["original", "copy"], listed)

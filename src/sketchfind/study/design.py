@@ -45,3 +45,5 @@ class Design:
     live_method: str | None = None
     gallery: int = 1000
     """How many pictures the live results come from."""
+    keywords: bool = False
+    """After each drawing, ask which of the target's tags, and which other words, one would search with."""

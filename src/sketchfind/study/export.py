@@ -6,9 +6,10 @@ from pathlib import Path
 
 from sketchfind.files.spreadsheets import write_csv
 from sketchfind.files.writing import writing, writing_into
+from sketchfind.study import drawings
 from sketchfind.study.design import Kind
 from sketchfind.study.plates import passed
-from sketchfind.study.records import Answer, Attempt, Participant, Tile, Vote
+from sketchfind.study.records import Tile, Vote
 from sketchfind.study.store import Study
 
 Rows = Iterator[tuple[object, ...]]
@@ -17,6 +18,7 @@ _PARTICIPANTS = "participant,simulated,nickname,age,gender,joined,answers,plates
 _ANSWERS = "participant,simulated,trial,received,milliseconds,query,place,shows,picture,measures"
 _TILES = "participant,trial,chosen,place,shows,picture,measures"
 _QUERIES = "sketch,photo,participant,simulated,trial,received,milliseconds,strokes,looks"
+_FILTERS = "sketch,photo,filter"
 
 
 def export(study: Study, folder: Path) -> list[Path]:
@@ -25,7 +27,10 @@ def export(study: Study, folder: Path) -> list[Path]:
     if study.design.kind == Kind.PREFERENCE:
         tables |= {"answers.csv": (_ANSWERS, _answers(study)), "tiles.csv": (_TILES, _tiles(study))}
     else:
-        tables["queries.csv"] = _QUERIES, _write_sketches(study, folder)
+        tables["queries.csv"] = _QUERIES + ",words,filter" * study.design.keywords, _queries(study, folder)
+        tables["other-drawings.csv"] = f"{_QUERIES},status", _other_drawings(study, folder)
+    if study.design.keywords:
+        tables["filters.csv"] = _FILTERS, _filters(study)
     with writing_into(folder):
         for name, (header, rows) in tables.items():
             write_csv(folder / name, header.split(","), rows)
@@ -57,11 +62,8 @@ def _answers(study: Study) -> Rows:
         for answer in study.answers(who.number, Vote):
             vote = answer.content
             query = str(study.pictures[vote.query].path)
-            yield *_answer_cells(who, answer), query, *_tile_cells(study, vote.place, vote.chosen)
-
-
-def _answer_cells(who: Participant, answer: Answer[Vote] | Answer[Attempt]) -> tuple[object, ...]:
-    return who.number, int(who.profile.simulated), answer.trial, answer.received, answer.content.milliseconds
+            when = who.number, int(who.profile.simulated), answer.trial, answer.received, vote.milliseconds
+            yield *when, query, *_tile_cells(study, vote.place, vote.chosen)
 
 
 def _tiles(study: Study) -> Rows:
@@ -79,14 +81,41 @@ def _tile_cells(study: Study, place: int, tile: Tile) -> tuple[object, ...]:
     return place + 1, shows, str(study.pictures[tile.picture].path), ";".join(tile.measures)
 
 
-def _write_sketches(study: Study, folder: Path) -> Rows:
-    """Writes each drawing as stroke JSON, and yields its row."""
-    (folder / "sketches").mkdir(exist_ok=True)
-    for who in study.participants():
-        for answer in study.answers(who.number, Attempt):
-            attempt = answer.content
-            if drawing := attempt.drawing:
-                name = f"sketches/{who.number:04d}-{answer.trial:03d}.json"
-                (folder / name).write_text(drawing.model_dump_json(), encoding="utf-8")
-                photo = str(study.pictures[attempt.target].path)
-                yield name, photo, *_answer_cells(who, answer), len(drawing.strokes), attempt.looks
+def _queries(study: Study, folder: Path) -> Rows:
+    for each in drawings.answered(study):
+        row = _write_sketch(study, each, folder, _sketch_name(each))
+        words = " ".join([*each.keywords.tags, *each.keywords.words.split()])
+        yield (*row, words, " ".join(_terms(each.keywords.tags))) if study.design.keywords else row
+
+
+def _other_drawings(study: Study, folder: Path) -> Rows:
+    for number, each in enumerate(drawings.others(study), 1):
+        yield *_write_sketch(study, each, folder, _sketch_name(each, f"-other-{number}")), each.status
+
+
+def _filters(study: Study) -> Rows:
+    """The sketch paper's four filters: each of a target's two most chosen tags, both, and either."""
+    votes = drawings.tag_votes(study)
+    for each in drawings.answered(study):
+        terms = _terms([tag for tag, count in votes[each.target].items() if count])[:2]
+        for text in dict.fromkeys([*terms, " ".join(terms), " OR ".join(terms)]):
+            yield _sketch_name(each), str(study.pictures[each.target].path), text
+
+
+def _terms(tags: list[str]) -> list[str]:
+    """In the filter language, which can find only tags with a letter or a digit."""
+    return ['tag:"{}"'.format(tag.replace('"', '""')) for tag in tags if any(map(str.isalnum, tag))]
+
+
+def _sketch_name(each: drawings.Collected, ending: str = "") -> str:
+    return f"sketches/{each.who.number:04d}-{each.trial:03d}{ending}.json"
+
+
+def _write_sketch(study: Study, each: drawings.Collected, folder: Path, name: str) -> tuple[object, ...]:
+    """Writes the drawing as stroke JSON, and returns its row."""
+    (folder / name).parent.mkdir(exist_ok=True)
+    (folder / name).write_text(each.drawing.model_dump_json(), encoding="utf-8")
+    return (
+        *(name, str(study.pictures[each.target].path), each.who.number, int(each.who.profile.simulated)),
+        *(each.trial, each.received, each.milliseconds, len(each.drawing.strokes), each.looks),
+    )

@@ -1,5 +1,6 @@
 """What a known-item study has collected. Ranks are the business of `sketchfind evaluate`."""
 
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -7,7 +8,7 @@ from statistics import median
 from sketchfind.ink.drawing import Drawing
 from sketchfind.media.encoding import data_url
 from sketchfind.reports.pages import write_report
-from sketchfind.study import wording
+from sketchfind.study import drawings, wording
 from sketchfind.study.records import Attempt, Participant
 from sketchfind.study.store import Study
 
@@ -21,6 +22,7 @@ class SketchResult:
     seconds: float
     strokes: int
     looks: int
+    words: str
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ class TargetResult:
     skipped: int
     median_seconds: float | None
     sketches: list[SketchResult]
+    tags: dict[str, int]
+    """How often each of its tags was chosen as a keyword."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,8 @@ class KnownItemReport:
     hide_after: int | None
     live_method: str | None
     sketches: int
+    other_drawings: int
+    """Unfinished, or made for a trial that another device answered."""
     simulated: int
     targets: list[TargetResult]
     participants: list[Participant]
@@ -48,15 +54,12 @@ class KnownItemReport:
 def analyse(study: Study) -> KnownItemReport:
     participants = study.participants()
     sketches: dict[int, list[SketchResult]] = {target: [] for target in study.queries}
-    skipped = dict.fromkeys(study.queries, 0)
-    for who in participants:
-        for answer in study.answers(who.number, Attempt):
-            made = answer.content
-            if made.drawing:
-                figures = made.milliseconds / 1000, len(made.drawing.strokes), made.looks
-                sketches[made.target].append(SketchResult(who.number, answer.trial, *figures))
-            else:
-                skipped[made.target] += 1
+    for each in drawings.answered(study):
+        figures = each.milliseconds / 1000, len(each.drawing.strokes), each.looks, each.keywords.words
+        sketches[each.target].append(SketchResult(each.who.number, each.trial, *figures))
+    attempts = (answer.content for who in participants for answer in study.answers(who.number, Attempt))
+    skipped = Counter(each.target for each in attempts if not each.drawing)
+    votes = drawings.tag_votes(study)
     return KnownItemReport(
         title=wording.title(study.design),
         kind=study.design.kind,
@@ -64,6 +67,7 @@ def analyse(study: Study) -> KnownItemReport:
         hide_after=study.design.hide_after,
         live_method=study.design.live_method,
         sketches=sum(map(len, sketches.values())),
+        other_drawings=sum(1 for _ in drawings.others(study)),
         simulated=sum(each.profile.simulated for each in participants),
         targets=[
             TargetResult(
@@ -72,6 +76,7 @@ def analyse(study: Study) -> KnownItemReport:
                 skipped=skipped[target],
                 median_seconds=median(each.seconds for each in found) if found else None,
                 sketches=found,
+                tags=votes.get(target, {}),
             )
             for target, found in sketches.items()
         ],
@@ -80,14 +85,10 @@ def analyse(study: Study) -> KnownItemReport:
 
 
 def write_html(report: KnownItemReport, study: Study, path: Path) -> None:
-    drawings = {
-        (who.number, answer.trial): _drawing_url(answer.content.drawing)
-        for who in report.participants
-        for answer in study.answers(who.number, Attempt)
-        if answer.content.drawing
-    }
-    photos = {each.copy: data_url(study.jpeg(each.copy), "image/jpeg") for each in report.targets}
-    write_report(path, _TEMPLATE, report=report, drawings=drawings, photos=photos)
+    urls = {(each.who.number, each.trial): _drawing_url(each.drawing) for each in drawings.answered(study)}
+    copies = {each.copy for each in report.targets} - {each.name for each in study.missing_pictures()}
+    photos = {name: data_url(study.jpeg(name), "image/jpeg") for name in copies}
+    write_report(path, _TEMPLATE, report=report, drawings=urls, photos=photos)
 
 
 def _drawing_url(drawing: Drawing) -> str:

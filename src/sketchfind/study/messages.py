@@ -8,7 +8,7 @@ from sketchfind.ink.drawing import Drawing
 from sketchfind.study.design import Kind
 from sketchfind.study.limits import MAX_DRAWN_POINTS
 from sketchfind.study.plates import CONES
-from sketchfind.study.records import Profile, ShortText
+from sketchfind.study.records import Draft, Profile, ShortText
 from sketchfind.study.trials import CANDIDATES
 
 
@@ -18,13 +18,15 @@ def _as_the_page_draws(drawing: Drawing) -> Drawing:
         raise ValueError(f"a drawing has 1 to {MAX_DRAWN_POINTS:,} points")
     if any(stroke.tool != "pen" for stroke in drawing.strokes):
         raise ValueError("the only tool is the pen")
-    if not all(len(p) == 4 and 0 <= p[0] <= drawing.width and 0 <= p[1] <= drawing.height for p in points):
-        raise ValueError("each point is x, y, pressure and time, and lies on the canvas")
+    if drawing.labels or any(len(point) != 4 for point in points):
+        raise ValueError("a drawing has no labels, and each point is x, y, pressure and time")
     return drawing
 
 
 PenDrawing = Annotated[Drawing, AfterValidator(_as_the_page_draws)]
-Milliseconds = Annotated[int, Field(ge=0, le=10**9)]
+Milliseconds = Annotated[int, Field(ge=0, le=10**12)]  # a page may be left open for weeks
+KEY = "^[0-9a-f]{32}$"
+"""Made at random by the browser, so that the server knows a request when it comes again."""
 
 
 class About(BaseModel):
@@ -42,6 +44,7 @@ class About(BaseModel):
 
 class Joining(Profile):
     consent: Literal[True] = Field(exclude=True)
+    key: str | None = Field(default=None, pattern=KEY, exclude=True)
 
 
 class Joined(BaseModel):
@@ -55,11 +58,22 @@ class Trial(BaseModel):
     """Clockwise. None is "no similar image"."""
 
 
+class KeywordQuestion(BaseModel):
+    trial: int
+    picture: str | None
+    """None if the target is to be remembered."""
+    tags: list[str]
+
+
 class State(BaseModel):
     needs_screening: bool
     answered: int
     upcoming: list[Trial]
     """The present trial, and the next one to preload. Empty at the end."""
+    draft: Draft | None = None
+    """Of the present trial, once its canvas has appeared on any device."""
+    keywords: KeywordQuestion | None = None
+    """About the last drawing. It comes before the present trial."""
 
 
 class Readings(BaseModel):
@@ -74,7 +88,18 @@ class Choice(BaseModel):
 class Drawn(BaseModel):
     drawing: PenDrawing | None
     milliseconds: Milliseconds
-    looks: int = Field(default=1, ge=1, le=10**6)
+    sitting: str = Field(default="0" * 32, pattern=KEY)
+    shown: bool = True
+
+
+class Sitting(BaseModel):
+    """How far one opening of a trial has got."""
+
+    shown: bool
+    """Whether it shows the target."""
+    drawing: PenDrawing | None = None
+    milliseconds: Milliseconds | None = None
+    """Spent drawing, earlier sittings included. None until the canvas appears."""
 
 
 class LiveQuery(BaseModel):

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from sketchfind.reports.pages import figure_url, write_report
+from sketchfind.reports.pages import figure_url, new_plot, write_report
 from sketchfind.study import wording
 from sketchfind.study.design import BASELINES, MIN_ANSWERS
 from sketchfind.study.plates import passed
 from sketchfind.study.records import Participant, Profile, Tile, Vote
-from sketchfind.study.statistics import ALPHA, Comparison, Estimate, compare, estimate
+from sketchfind.study.statistics import ALPHA, FEW_PARTICIPANTS, Comparison, Estimate, compare, estimate
 from sketchfind.study.store import Study
 
 _TEMPLATE = Path(__file__).with_name("templates") / "preference.html"
@@ -81,6 +81,13 @@ def analyse(
 ) -> PreferenceReport:
     everyone = [_result_of(study, each, min_answers, exclude_failed) for each in study.participants()]
     included = [each.shares for each in everyone if not each.dropped]
+    answers = sum(each.answers for each in everyone if not each.dropped)
+    warnings = list(study.warnings)
+    if 0 < len(included) < FEW_PARTICIPANTS:
+        warnings.append(
+            f"there are too few participants to compare measures: {len(included)} included, of at least"
+            f" {FEW_PARTICIPANTS} needed, so take the intervals and tests as a rough guide"
+        )
     return PreferenceReport(
         title=wording.title(study.design),
         kind=study.design.kind,
@@ -90,10 +97,10 @@ def analyse(
         exclude_failed=exclude_failed,
         included=len(included),
         simulated=sum(each.profile.simulated for each in everyone),
-        no_similar=estimate([each.no_similar for each in included]) if included else None,
-        measures=_measure_results(study, included) if included else [],
+        no_similar=estimate([each.no_similar for each in included], answers) if included else None,
+        measures=_measure_results(study, included, answers) if included else [],
         participants=everyone,
-        warnings=study.warnings,
+        warnings=warnings,
     )
 
 
@@ -115,13 +122,16 @@ def _result_of(study: Study, who: Participant, min_answers: int, exclude_failed:
     )
 
 
-def _measure_results(study: Study, included: list[Distribution]) -> list[MeasureResult]:
+def _measure_results(study: Study, included: list[Distribution], answers: int) -> list[MeasureResult]:
     shares = {name: [each.measures[name] for each in included] for name in study.design.measures}
     tests = {baseline: compare(shares, baseline) for baseline in BASELINES}
     own = study.own_shares()
     results = [
         MeasureResult(
-            name, estimate(values), own[name], {each: tests[each][name] for each in BASELINES if each != name}
+            name,
+            estimate(values, answers),
+            own[name],
+            {each: tests[each][name] for each in BASELINES if each != name},
         )
         for name, values in shares.items()
     ]
@@ -129,22 +139,20 @@ def _measure_results(study: Study, included: list[Distribution]) -> list[Measure
 
 
 def _plot(measures: list[MeasureResult]) -> Figure:
-    figure = Figure(figsize=(9, 4))
-    axes = figure.subplots()
+    """Bars run sideways, so that many names fit a narrow screen."""
+    figure, axes = new_plot(height=1.1 + 0.27 * len(measures))
     means = {each.name: each.share.mean for each in measures}
-    axes.bar(
-        range(len(means)),
+    axes.barh(
+        list(means),
         list(means.values()),
-        yerr=[(each.share.high or each.share.mean) - each.share.mean for each in measures],
         color=["#b4bcc4" if name in BASELINES else "#6c9fd4" for name in means],
-        capsize=4,
     )
+    for place, each in enumerate(measures):
+        if each.share.low is not None and each.share.high is not None:
+            axes.plot([each.share.low, each.share.high], [place, place], "|-", color="#1d2329", linewidth=1.2)
     for name, style, colour in zip(BASELINES, ("--", "-."), ("#b3401e", "#1d2329"), strict=True):
-        axes.axhline(means[name], linestyle=style, color=colour, linewidth=1.2, label=name)
-    axes.set_xticks(range(len(means)), list(means), rotation=35, ha="right", rotation_mode="anchor")
-    axes.set_ylabel("Share of answers")
-    axes.set_ylim(bottom=0)
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.spines[["top", "right"]].set_visible(False)
+        axes.axvline(means[name], linestyle=style, color=colour, linewidth=1.2, label=name)
+    axes.set(xlabel="Share of answers", xlim=(0, None), ylim=(len(means) - 0.4, -0.6))
+    axes.xaxis.set(major_locator=MaxNLocator(5, steps=[1, 2, 5]), major_formatter=PercentFormatter(1))
     axes.legend(frameon=False, ncols=2, loc="lower right", bbox_to_anchor=(1, 1))
     return figure

@@ -77,7 +77,22 @@ class Attempt(BaseModel):
     """None if the participant skipped the target."""
     milliseconds: int
     looks: int
-    """How often the target was shown: more than once if the page was opened again."""
+    """How often the target was shown before this answer, on any device."""
+
+
+class Draft(BaseModel):
+    """A drawing as far as it has got."""
+
+    drawing: Drawing | None
+    milliseconds: int
+
+
+class Keywords(BaseModel):
+    """What a participant would search for a target with (section 6.2.3 of the sketch paper)."""
+
+    tags: list[str] = []
+    """Chosen from the target's own."""
+    words: str = Field(default="", max_length=200)
 
 
 @dataclass(frozen=True)

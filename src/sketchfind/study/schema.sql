@@ -1,3 +1,5 @@
+-- Format 1. A new study starts from it too, and migrations.py takes it from there.
+
 CREATE TABLE setting (name TEXT PRIMARY KEY, value TEXT NOT NULL);  -- JSON
 
 CREATE TABLE picture (

@@ -7,6 +7,8 @@ import numpy as np
 from scipy import stats
 
 ALPHA = 0.05
+FEW_PARTICIPANTS = 8
+"""Below this, intervals and t-tests rest on a deviation that is itself little more than a guess."""
 
 
 @dataclass(frozen=True)
@@ -14,7 +16,7 @@ class Estimate:
     mean: float
     low: float | None
     high: float | None
-    """The 95% confidence interval, by Student's t. It takes two participants."""
+    """The 95% confidence interval, within 0 to 1. It takes two participants."""
 
 
 @dataclass(frozen=True)
@@ -26,14 +28,22 @@ class Comparison:
     """These three are None if the difference is the same for every participant."""
 
 
-def estimate(values: Sequence[float]) -> Estimate:
-    mean = float(np.mean(values))
-    if len(values) < 2:
+def estimate(shares: Sequence[float], answers: int) -> Estimate:
+    """The mean of the participants' shares of `answers` answers in all.
+
+    The interval is Korn and Graubard's (1998) for a proportion in clusters: Clopper and Pearson's, for the number
+    of independent answers that would vary as much as these participants do.
+    """
+    mean = float(np.mean(shares))
+    if len(shares) < 2:
         return Estimate(mean, None, None)
-    margin = float(
-        stats.t.ppf(1 - ALPHA / 2, len(values) - 1) * np.std(values, ddof=1) / np.sqrt(len(values))
-    )
-    return Estimate(mean, mean - margin, mean + margin)
+    variance = float(np.var(shares, ddof=1)) / len(shares)
+    size = min(answers, mean * (1 - mean) / variance) if variance else answers
+    size *= (stats.t.ppf(ALPHA / 2, answers - 1) / stats.t.ppf(ALPHA / 2, len(shares) - 1)) ** 2
+    chosen, passed_over = mean * size, (1 - mean) * size
+    low = stats.beta.ppf(ALPHA / 2, chosen, passed_over + 1) if chosen else 0
+    high = stats.beta.isf(ALPHA / 2, chosen + 1, passed_over) if passed_over else 1
+    return Estimate(mean, float(low), float(high))
 
 
 def compare(shares: Mapping[str, Sequence[float]], baseline: str) -> dict[str, Comparison]:

@@ -5,8 +5,8 @@ import os
 import secrets
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -14,12 +14,24 @@ from typing import Any, Self
 from pydantic import BaseModel, TypeAdapter
 
 from sketchfind.errors import InputError, NotFound, SketchfindError, reason_of
+from sketchfind.files.migrations import migrate, newest_format
 from sketchfind.study.design import Design
-from sketchfind.study.records import Answer, Content, Participant, Picture, Plate, Profile, TopTen
+from sketchfind.study.migrations import STEPS
+from sketchfind.study.records import (
+    Answer,
+    Content,
+    Draft,
+    Keywords,
+    Participant,
+    Picture,
+    Plate,
+    Profile,
+)
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = newest_format(STEPS)
 DATABASE, PICTURES, PICTURE_LIST = "study.sqlite", "pictures", "pictures.csv"
 
+_KEPT_DRAFTS = 10  # for each trial; only a participant with more devices than that could lose one
 _PARTICIPANTS = """SELECT number, joined, profile, plates_read,
                    (SELECT count(*) FROM answer WHERE participant = number) FROM participant"""
 
@@ -28,50 +40,16 @@ class StudyUnavailable(SketchfindError):
     """The study is missing, too new, damaged or cannot be written. The message names its folder."""
 
 
+class MissingPicture(NotFound):
+    """The study's copy of a picture is gone from its folder."""
+
+
 @contextmanager
 def plain_errors(folder: Path) -> Iterator[None]:
     try:
         yield
     except (sqlite3.DatabaseError, OSError) as error:
         raise StudyUnavailable(f"cannot use the study at {folder}: {reason_of(error)}") from error
-
-
-def write_database(
-    folder: Path,
-    design: Design,
-    *,
-    index: Path,
-    pictures: Sequence[Picture],
-    queries: Sequence[int],
-    top_tens: Iterable[TopTen],
-    plates: Sequence[Plate],
-    warnings: Sequence[str],
-) -> None:
-    settings = {
-        "design": vars(design),
-        "index": str(index),
-        "queries": queries,
-        "warnings": warnings,
-        "id": secrets.token_hex(8),
-        "secret": secrets.token_urlsafe(16),
-    }
-    schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
-    with closing(sqlite3.connect(folder / DATABASE)) as connection, connection:
-        connection.executescript(
-            f"PRAGMA journal_mode = WAL; BEGIN; PRAGMA user_version = {FORMAT_VERSION}; {schema}"
-        )
-        connection.executemany(
-            "INSERT INTO setting VALUES (?, ?)", [(name, json.dumps(each)) for name, each in settings.items()]
-        )
-        connection.executemany(
-            "INSERT INTO picture VALUES (?, ?, ?, ?)",
-            [(number, each.name, each.id, os.fsencode(each.path)) for number, each in enumerate(pictures)],
-        )
-        connection.executemany(
-            "INSERT INTO top_ten VALUES (?, ?, ?, ?)",
-            [(each.query, each.measure, json.dumps(each.pictures), each.own) for each in top_tens],
-        )
-        connection.executemany("INSERT INTO plate (digits, png) VALUES (?, ?)", plates)
 
 
 class Study:
@@ -97,10 +75,12 @@ class Study:
         self.index = Path(settings["index"])
         self.queries: list[int] = settings["queries"]
         """The pictures that serve as queries or targets."""
+        self.tags = {int(target): list[str](tags) for target, tags in settings["tags"].items()}
+        """The targets' tags, in a study that asks for keywords."""
         self.warnings: list[str] = settings["warnings"]
         self.id: str = settings["id"]
         self.secret: str = settings["secret"]
-        """For `--lan`. It is kept, so that the participants' link survives a restart."""
+        """It is kept, so that the participants' link survives a restart."""
 
     @cached_property
     def pictures(self) -> list[Picture]:
@@ -115,7 +95,13 @@ class Study:
         if not self._run("SELECT 1 FROM picture WHERE name = ?", name):
             raise NotFound("the study has no such picture")
         with plain_errors(self.folder):
-            return (self.folder / PICTURES / name).read_bytes()
+            try:
+                return (self.folder / PICTURES / name).read_bytes()
+            except FileNotFoundError:
+                raise MissingPicture(f"the study's picture {name} is missing") from None
+
+    def missing_pictures(self) -> list[Picture]:
+        return [each for each in self.pictures if not (self.folder / PICTURES / each.name).is_file()]
 
     def top_tens(self, query: int) -> dict[str, list[int]]:
         rows = self._run("SELECT measure, pictures FROM top_ten WHERE query = ? ORDER BY measure", query)
@@ -127,16 +113,16 @@ class Study:
             self._run("SELECT measure, total(own) / sum(json_array_length(pictures)) FROM top_ten GROUP BY 1")
         )
 
-    def join(self, profile: Profile) -> str:
-        """Add a participant, and return their code."""
-        added = self._run(
-            """INSERT INTO participant (code, profile) SELECT ?, ?
-               WHERE (SELECT count(*) FROM participant) < ? RETURNING code""",
-            *(secrets.token_hex(10), profile.model_dump_json(), self.design.max_participants),
-        )
-        if not added:
+    def join(self, profile: Profile, key: str | None = None) -> str:
+        """Add a participant, and return their code. A `key` that comes again gets the same participant."""
+        found = self._run(
+            """INSERT INTO participant (code, profile, key) SELECT ?, ?, ?
+               WHERE (SELECT count(*) FROM participant) < ? ON CONFLICT (key) DO NOTHING RETURNING code""",
+            *(secrets.token_hex(10), profile.model_dump_json(), key, self.design.max_participants),
+        ) or self._run("SELECT code FROM participant WHERE key = ?", key)
+        if not found:
             raise InputError("this study is full")
-        return str(added[0][0])
+        return str(found[0][0])
 
     def participant(self, code: str) -> Participant:
         if not (rows := self._run(f"{_PARTICIPANTS} WHERE code = ?", code)):
@@ -156,12 +142,62 @@ class Study:
         query = "INSERT INTO answer (participant, trial, content) VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
         self._run(query, participant, trial, content.model_dump_json())
 
+    def answer(self, participant: int, trial: int, kind: type[Content]) -> Content:
+        query = "SELECT content FROM answer WHERE participant = ? AND trial = ?"
+        return kind.model_validate_json(self._run(query, participant, trial)[0][0])
+
     def answers(self, participant: int, kind: type[Content]) -> list[Answer[Content]]:
         query = "SELECT trial, received, content FROM answer WHERE participant = ? ORDER BY trial"
         return [
             Answer(trial, received, kind.model_validate_json(content))
             for trial, received, content in self._run(query, participant)
         ]
+
+    def record_sitting(
+        self, participant: int, trial: int, key: str, shown: bool, draft: Draft | None
+    ) -> None:
+        """Requests may overtake each other, so of a sitting's drafts the one with the most time stands."""
+        self._run(
+            """INSERT INTO sitting (participant, trial, key, shown, milliseconds, drawing) VALUES (?, ?, ?, ?, ?, ?)
+               ON CONFLICT DO UPDATE SET
+                   milliseconds = excluded.milliseconds, drawing = excluded.drawing, received = excluded.received
+               WHERE excluded.milliseconds >= ifnull(milliseconds, 0)""",
+            *(participant, trial, key, shown, draft and draft.milliseconds),
+            draft.drawing.model_dump_json() if draft and draft.drawing else None,
+        )
+        self._run(
+            """UPDATE sitting SET drawing = NULL WHERE rowid IN (
+                   SELECT rowid FROM sitting WHERE participant = ? AND trial = ? AND drawing IS NOT NULL
+                   ORDER BY rowid DESC LIMIT -1 OFFSET ?)""",
+            *(participant, trial, _KEPT_DRAFTS),
+        )
+
+    def looks(self, participant: int, trial: int) -> int:
+        query = "SELECT total(shown) FROM sitting WHERE participant = ? AND trial = ?"
+        return int(self._run(query, participant, trial)[0][0])
+
+    def drafts(self, participant: int, trial: int) -> list[Answer[Draft]]:
+        """Of each sitting that got as far as the canvas. The one to go on from comes first."""
+        rows = self._run(
+            """SELECT received, drawing, milliseconds FROM sitting
+               WHERE participant = ? AND trial = ? AND milliseconds IS NOT NULL
+               ORDER BY drawing IS NULL, milliseconds DESC""",
+            *(participant, trial),
+        )
+        return [
+            Answer(trial, received, Draft(drawing=drawing and json.loads(drawing), milliseconds=milliseconds))
+            for received, drawing, milliseconds in rows
+        ]
+
+    def record_keywords(self, participant: int, trial: int, keywords: Keywords) -> None:
+        """The first choice stands."""
+        query = "UPDATE answer SET keywords = ? WHERE participant = ? AND trial = ? AND keywords IS NULL"
+        self._run(query, keywords.model_dump_json(), participant, trial)
+
+    def keywords(self, participant: int) -> dict[int, Keywords]:
+        """By trial."""
+        query = "SELECT trial, keywords FROM answer WHERE participant = ? AND keywords IS NOT NULL"
+        return {trial: Keywords.model_validate_json(each) for trial, each in self._run(query, participant)}
 
     def close(self) -> None:
         with self._lock:
@@ -180,6 +216,8 @@ class Study:
                 f"{self.folder} has format {version}, from a newer sketchfind; this one reads {FORMAT_VERSION}"
             )
         self._run("PRAGMA synchronous = FULL")
+        with plain_errors(self.folder):
+            migrate(self._connection, STEPS)
         return {name: json.loads(value) for name, value in self._run("SELECT name, value FROM setting")}
 
     def _run(self, statement: str, *values: object) -> list[Any]:

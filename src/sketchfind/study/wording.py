@@ -23,6 +23,7 @@ def instructions(design: Design) -> str:
         else "You will see a picture, and draw it."
     )
     results = " Search results appear as you draw." if design.live_method else ""
+    results += " Then you choose words that you would search with." * design.keywords
     return (
         f"This study tests searching for pictures by sketch. {looking} A few lines are enough: put the main "
         f"shapes where they are in the picture.{results}"
@@ -30,7 +31,10 @@ def instructions(design: Design) -> str:
 
 
 def consent(design: Design) -> str:
-    recorded = "choices, your colour check" if design.kind == Kind.PREFERENCE else "drawings"
+    recorded = (
+        "choices, your colour check" if design.kind == Kind.PREFERENCE else "drawings (unfinished ones too)"
+    )
+    recorded += ", your keywords" * design.keywords
     return design.consent or (
         f"Taking part is voluntary, and you may stop at any time. The person who runs this study receives your "
         f"{recorded}, their timing and any details that you give below. The study does not record your "

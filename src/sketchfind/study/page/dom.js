@@ -1,5 +1,21 @@
 /** Small helpers for screens, which are the page's templates. */
 
+// A double click must not answer a screen that nobody has seen. Some touch screens do not count clicks, so new
+// buttons also wait a moment.
+export const SETTLE_MILLISECONDS = 300;
+let clickedSinceShown = false;
+
+addEventListener(
+  "click",
+  (event) => {
+    if (event.detail <= 1) clickedSinceShown = true;
+    if (clickedSinceShown) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
+
 /**
  * @template {Element} Found
  * @param {ParentNode} parent
@@ -21,7 +37,11 @@ export function show(name) {
   const template = find(document, `template#${name}`, HTMLTemplateElement);
   const screen = find(document.importNode(template.content, true), "section", HTMLElement);
   find(document, "#screen", HTMLElement).replaceChildren(screen);
-  find(screen, "h1", HTMLElement).focus();
+  find(screen, "h1", HTMLElement).focus({ preventScroll: true });
+  scrollTo(0, 0);
+  clickedSinceShown = false;
+  screen.classList.add("settling");
+  setTimeout(() => screen.classList.remove("settling"), SETTLE_MILLISECONDS);
   return screen;
 }
 
@@ -31,12 +51,8 @@ export function show(name) {
  * @param {string} text
  */
 export function write(screen, selector, text) {
-  find(screen, selector, HTMLElement).textContent = text;
-}
-
-/** @param {string} text Empty takes the notice away. */
-export function notify(text) {
-  write(document, "#notice", text);
+  const element = find(screen, selector, HTMLElement);
+  if (element.textContent !== text) element.textContent = text; // a screen reader would say it again
 }
 
 /**

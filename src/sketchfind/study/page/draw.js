@@ -1,22 +1,28 @@
 /** A trial of the known-item study. */
 
 import { clicked, find, show, sleep, write } from "./dom.js";
+import { notify } from "./notices.js";
 import { Pad } from "./pad.js";
-import { askOnce, loadPicture } from "./server.js";
-import { recall, remember } from "./shared/storage.js";
+import { askOnce, loadPicture, randomKey } from "./server.js";
 
 /**
- * @param {import("./server.js").About} about
- * @param {string} code
+ * One sitting at a trial. The server learns of each showing, and gets the drawing after each stroke.
+ * Resolves to the answer, or to null if the trial was answered elsewhere.
+ * @param {import("./main.js").Session} session
  * @param {import("./server.js").Trial} trial
- * @param {AbortSignal} stopped
+ * @param {import("./server.js").Draft | null} draft From an earlier sitting that got as far as the canvas.
  */
-export async function draw(about, code, trial, stopped) {
-  const target = await loadPicture(trial.picture, "The picture to draw");
+export async function draw({ about, code, outbox, stopped }, trial, draft) {
+  const target = await loadPicture(trial.picture, "The picture to draw", stopped);
   stopped.throwIfAborted();
-  if (about.hide_after) await getReady(about.hide_after);
-  const looks = countLook(about.id, `${code} ${trial.number}`);
-  if (about.hide_after) await glimpse(target, about.hide_after, stopped);
+  const sitting = randomKey();
+  const path = `sittings/${trial.number}/${sitting}`;
+  const shown = !(about.hide_after && draft);
+  if (shown && about.hide_after) {
+    await getReady(about.hide_after);
+    outbox.put(code, path, { shown }).catch(() => {}); // the answer says it again
+    await glimpse(target, about.hide_after, stopped);
+  }
 
   const screen = show("draw");
   const easel = find(screen, ".easel", HTMLElement);
@@ -26,23 +32,42 @@ export async function draw(about, code, trial, stopped) {
   if (!about.hide_after) easel.prepend(target);
 
   const search = oneAtATime(() => showResults(screen, code, pad));
-  const pad = new Pad(find(screen, "canvas", HTMLCanvasElement), aspect, about.max_points, () => {
-    enableButtons(screen, pad.drawing !== null);
+  const work = () => ({ shown, drawing: pad.drawing, milliseconds: pad.milliseconds });
+  /** @type {() => void} */
+  let leave = () => {};
+  const save = () =>
+    outbox.put(code, path, work()).then(
+      (reply) => reply || leave(),
+      () => {},
+    );
+  const changed = () => {
+    if (screen.inert) return;
+    enableButtons(screen, pad);
+    if (pad.room < 1) notify("This drawing can take no more lines.");
     if (about.live) search();
-  });
-  enableButtons(screen, false);
+    save();
+  };
+  const pad = new Pad(find(screen, "canvas", HTMLCanvasElement), aspect, about.max_points, draft, changed);
+  changed();
+  stopped.addEventListener("abort", () => screen.inert || save());
   find(screen, ".undo", HTMLElement).addEventListener("click", () => pad.undo());
   find(screen, ".clear", HTMLElement).addEventListener("click", () => pad.clear());
-  await Promise.race([clicked(screen, ".done"), clicked(screen, ".skip")]);
+  const handedIn = await new Promise((resolve) => {
+    leave = () => resolve(false);
+    for (const button of [".done", ".skip"]) clicked(screen, button).then(() => resolve(true));
+  });
   screen.inert = true;
-  return { drawing: pad.drawing, milliseconds: pad.milliseconds, looks };
+  if (!handedIn) return null;
+  outbox.withdraw(code, path);
+  return { sitting, ...work() };
 }
 
 /** @param {number} seconds */
-function getReady(seconds) {
+async function getReady(seconds) {
   const screen = show("look");
   write(screen, "p", `You will see a picture for ${seconds} s, and then draw it from memory.`);
-  return clicked(screen, "button");
+  await clicked(screen, "button");
+  screen.inert = true;
 }
 
 /**
@@ -62,24 +87,15 @@ async function glimpse(target, seconds, stopped) {
 }
 
 /**
- * How often this browser has shown the target of this trial, now included.
- * @param {string} study
- * @param {string} trial
- */
-function countLook(study, trial) {
-  const looks = (recall(`${study} looks`)?.[trial] ?? 0) + 1;
-  remember(`${study} looks`, { [trial]: looks });
-  return looks;
-}
-
-/**
  * Skip works only on a blank canvas, so that a slip cannot throw a drawing away.
  * @param {HTMLElement} screen
- * @param {boolean} hasInk
+ * @param {Pad} pad
  */
-function enableButtons(screen, hasInk) {
-  for (const button of screen.querySelectorAll("button"))
-    button.disabled = button.matches(".skip") === hasInk;
+function enableButtons(screen, pad) {
+  const hasInk = pad.drawing !== null;
+  const enabled = { undo: pad.canUndo, clear: hasInk, skip: !hasInk, done: hasInk };
+  for (const [name, on] of Object.entries(enabled))
+    find(screen, `.${name}`, HTMLButtonElement).disabled = !on;
 }
 
 /**

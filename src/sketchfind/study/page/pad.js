@@ -1,26 +1,26 @@
 /** A canvas with one pen, for pointer and keyboard, that keeps each point's time. */
 
-import { Palms } from "./shared/palms.js";
+import { StrokeCapture, USUAL_PRESSURE } from "./shared/capture.js";
 
-/** @typedef {[x: number, y: number, pressure: number, time: number]} Point */
+/** @typedef {number[][]} Points Each is x, y, pressure and time. */
 
 const LONG_SIDE = 640;
 const PEN_WIDTH = 4;
-const SHARPNESS = 2;
+const SHARPNESS = 2; // canvas pixels a unit, for dense screens
 const KEY_STEP = 16;
-const USUAL_PRESSURE = 0.5;
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export class Pad {
-  /** @type {Point[][]} */
-  #strokes = [];
-  /** @type {PointerEvent | "keyboard" | null} What began the stroke in progress. A second finger is ignored. */
-  #holder = null;
-  /** @type {[number, number] | null} Where the keyboard's pen is. */
+  /** @type {Points[]} */
+  #strokes;
+  /** What each "Clear" took away. @type {Points[][]} */
+  #cleared = [];
+  /** The keyboard's stroke in progress. @type {Points | null} */
+  #typed = null;
+  /** Where the keyboard's pen is. @type {[number, number] | null} */
   #cursor = null;
-  #palms = new Palms();
-  #startedAt = performance.now();
+  #startedAt;
   #canvas;
   #width;
   #height;
@@ -31,83 +31,86 @@ export class Pad {
    * @param {HTMLCanvasElement} canvas
    * @param {number} aspect Width over height.
    * @param {number} maxPoints
+   * @param {import("./server.js").Draft | null} draft Its strokes and its clock go on.
    * @param {() => void} changed Called when a stroke is finished or removed.
    */
-  constructor(canvas, aspect, maxPoints, changed) {
+  constructor(canvas, aspect, maxPoints, draft, changed) {
     this.#canvas = canvas;
     this.#maxPoints = maxPoints;
     this.#changed = changed;
+    this.#strokes = draft?.drawing?.strokes.map((stroke) => stroke.points) ?? [];
+    this.#startedAt = performance.now() - (draft?.milliseconds ?? 0);
     this.#width = Math.ceil(LONG_SIDE * Math.min(1, aspect));
     this.#height = Math.ceil(LONG_SIDE / Math.max(1, aspect));
     Object.assign(canvas, { width: SHARPNESS * this.#width, height: SHARPNESS * this.#height, tabIndex: 0 });
-    canvas.addEventListener("pointerdown", (event) => {
-      this.#watchForPalm(event);
-      if (event.button !== 0 || this.#holder !== null || this.#palms.made(event)) return;
-      canvas.setPointerCapture(event.pointerId);
-      this.#cursor = null;
-      this.#lower(event);
-      this.#follow(event);
+    new StrokeCapture(canvas, {
+      width: () => this.#width,
+      startedAt: this.#startedAt,
+      begin: ({ erasing, points }) => {
+        this.#cursor = null;
+        return !erasing && !this.#typed && this.#lower(points);
+      },
+      extend: ({ points }) => this.#grown(points),
+      end: () => this.#lift(),
+      discard: ({ points }) => {
+        this.#strokes = this.#strokes.filter((each) => each !== points);
+        this.#lift();
+      },
     });
-    canvas.addEventListener("pointermove", (event) => {
-      this.#watchForPalm(event);
-      this.#follow(event);
-    });
-    canvas.addEventListener("lostpointercapture", (event) => this.#isDrawing(event) && this.#lift());
     canvas.addEventListener("keydown", (event) => this.#steer(event));
-    canvas.addEventListener("blur", () => this.#holder === "keyboard" && this.#lift());
+    canvas.addEventListener("blur", () => this.#typed && this.#lift());
+    this.#paint();
   }
 
+  /** Spent on this drawing, without the time between sittings. */
   get milliseconds() {
     return Math.round(performance.now() - this.#startedAt);
   }
 
   /** As stroke JSON, or null while the canvas is blank. */
   get drawing() {
-    const strokes = this.#strokes.map((points) => ({ points, width: PEN_WIDTH }));
+    const strokes = this.#strokes.map((points) => ({ points: [...points], width: PEN_WIDTH }));
     return strokes.length ? { width: this.#width, height: this.#height, strokes } : null;
   }
 
+  get canUndo() {
+    return this.#strokes.length + this.#cleared.length > 0;
+  }
+
+  /** How many more points it takes. */
+  get room() {
+    return this.#strokes.reduce((left, points) => left - points.length, this.#maxPoints);
+  }
+
   undo() {
-    this.#strokes.pop();
+    if (!this.#strokes.pop()) this.#strokes = this.#cleared.pop() ?? [];
     this.#lift();
   }
 
   clear() {
+    this.#cleared.push(this.#strokes);
     this.#strokes = [];
     this.#lift();
   }
 
-  /** @param {PointerEvent} event */
-  #isDrawing(event) {
-    return this.#holder instanceof PointerEvent && this.#holder.pointerId === event.pointerId;
+  /** @param {Points} points @returns {boolean} Whether there was room. */
+  #lower(points) {
+    if (this.room < 1) return false;
+    this.#strokes.push(points);
+    this.#paint();
+    return true;
   }
 
-  /** @param {PointerEvent} event */
-  #watchForPalm(event) {
-    const down = this.#holder instanceof PointerEvent ? this.#holder : undefined;
-    if (this.#palms.exposes(event, down)) this.undo();
-  }
-
-  /** @param {PointerEvent | "keyboard"} holder */
-  #lower(holder) {
-    if (this.#isFull()) return;
-    this.#holder = holder;
-    this.#strokes.push([]);
+  /** @param {Points} points */
+  #grown(points) {
+    points.length += Math.min(0, this.room);
+    this.#paint();
   }
 
   #lift() {
-    this.#holder = null;
+    this.#typed = null;
     this.#paint();
     this.#changed();
-  }
-
-  /** @param {PointerEvent} event */
-  #follow(event) {
-    if (!this.#isDrawing(event)) return;
-    const box = this.#canvas.getBoundingClientRect();
-    const x = ((event.clientX - box.left) * this.#width) / box.width;
-    const y = ((event.clientY - box.top) * this.#height) / box.height;
-    this.#extend(this.#onCanvas(x, y), event.pressure);
   }
 
   /** @param {KeyboardEvent} event */
@@ -117,35 +120,15 @@ export class Pad {
     event.preventDefault();
     const [x, y] = this.#cursor ?? [this.#width / 2, this.#height / 2];
     const [right, down] = arrow ?? [0, 0];
-    this.#cursor = this.#onCanvas(x + KEY_STEP * right, y + KEY_STEP * down);
-    if (!arrow && !event.repeat) this.#holder === null ? this.#lower("keyboard") : this.#lift();
-    if (this.#holder === "keyboard") this.#extend(this.#cursor, USUAL_PRESSURE);
-    else this.#paint();
-  }
-
-  /**
-   * @param {[number, number]} place
-   * @param {number} pressure
-   */
-  #extend([x, y], pressure) {
-    if (!this.#isFull())
-      this.#strokes.at(-1)?.push([x, y, Math.round(100 * pressure) / 100, this.milliseconds]);
-    this.#paint();
-  }
-
-  /**
-   * @param {number} x
-   * @param {number} y
-   * @returns {[number, number]}
-   */
-  #onCanvas(x, y) {
     /** @type {(value: number, limit: number) => number} */
-    const within = (value, limit) => Math.round(10 * Math.min(Math.max(value, 0), limit)) / 10;
-    return [within(x, this.#width), within(y, this.#height)];
-  }
-
-  #isFull() {
-    return this.#strokes.reduce((count, points) => count + points.length, 0) >= this.#maxPoints;
+    const within = (value, limit) => Math.min(Math.max(value, 0), limit);
+    this.#cursor = [within(x + KEY_STEP * right, this.#width), within(y + KEY_STEP * down, this.#height)];
+    const points = [[...this.#cursor, USUAL_PRESSURE, this.milliseconds]];
+    if (arrow) this.#typed?.push(...points);
+    else if (event.repeat) return;
+    else if (this.#typed) this.#lift();
+    else if (this.#lower(points)) this.#typed = points;
+    this.#grown(this.#typed ?? []);
   }
 
   #paint() {
@@ -162,7 +145,7 @@ export class Pad {
     for (const points of this.#strokes) {
       context.beginPath();
       // A line of no length is not painted, and a single tap must leave a dot.
-      if (points[0]) context.moveTo(points[0][0] - 0.1, points[0][1]);
+      context.moveTo(points[0][0] - 0.1, points[0][1]);
       for (const [x, y] of points) context.lineTo(x, y);
       context.stroke();
     }

@@ -1,10 +1,7 @@
 /** A trial of the preference study. */
 
-import { find, show, sleep } from "./dom.js";
+import { find, SETTLE_MILLISECONDS, show, sleep } from "./dom.js";
 import { loadPicture } from "./server.js";
-
-// Long enough that the second half of a double click does not answer the next trial.
-const SETTLE_MILLISECONDS = 250;
 
 /**
  * @param {import("./server.js").Trial} trial
@@ -14,14 +11,15 @@ const SETTLE_MILLISECONDS = 250;
 export async function vote(trial, stopped) {
   // All appear at once: otherwise pictures that were seen before would come first.
   const [query, ...tiles] = await Promise.all([
-    loadPicture(trial.picture, "The picture to match"),
-    ...trial.tiles.map(makeTile),
+    loadPicture(trial.picture, "The picture to match", stopped),
+    ...trial.tiles.map((url, place) => makeTile(url, place, stopped)),
   ]);
   stopped.throwIfAborted();
   const board = find(show("vote"), ".board", HTMLFieldSetElement);
   board.append(query, ...tiles);
   const shownAt = performance.now();
   await sleep(SETTLE_MILLISECONDS);
+  stopped.throwIfAborted();
   board.disabled = false;
 
   const answered = new AbortController();
@@ -47,11 +45,12 @@ export async function vote(trial, stopped) {
 /**
  * @param {string | null} url
  * @param {number} place
+ * @param {AbortSignal} stopped
  */
-async function makeTile(url, place) {
+async function makeTile(url, place, stopped) {
   const tile = Object.assign(document.createElement("button"), { type: "button", className: "tile" });
   const key = Object.assign(document.createElement("kbd"), { textContent: String(place + 1) });
   tile.style.gridArea = `t${place + 1}`;
-  tile.append(url ? await loadPicture(url, "Picture") : "No similar image", key);
+  tile.append(url ? await loadPicture(url, "Picture", stopped) : "No similar image", key);
   return tile;
 }
