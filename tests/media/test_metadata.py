@@ -211,3 +211,8 @@ def test_metadata_survives_json():
     full = Metadata(("a",), "b", DATE, "c", ("d",), "e", -1, (1.5, -2.5), Place("f", "g", "h"), "utc")
     assert Metadata.from_dict(json.loads(json.dumps(full.as_dict() | {"newer": 1}))) == full
     assert Metadata().as_dict() == {}
+
+
+def test_endless_text_is_cut():
+    found = tidy(titles=["a" * 10**5], captions=["b" * 10**5], makes=["," * 10**5], models=["c" * 10**5])
+    assert (len(found.title), len(found.caption), len(found.camera)) == (4000, 4000, 129)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from datetime import datetime, timedelta
 from functools import reduce
+from itertools import islice
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
@@ -20,6 +21,7 @@ from sketchfind.media.xmp import read_xmp
 
 DateKind: TypeAlias = Literal["taken", "digitised", "utc"]
 
+_MAX_BLOCKS, _MAX_BLOCKS_OF_A_KIND = 256, 4  # a few bytes can unpack to a whole block; real files have two
 _ZONE_SPAN = timedelta(hours=27)  # from UTC-12 to UTC+14, and an hour of forgotten summer time
 
 
@@ -72,8 +74,8 @@ def read_metadata(data: bytes | Path, name: str = "") -> Metadata:
     """
     blocks: dict[str, list[bytes]] = defaultdict(list)
     with suppress(Exception):  # whatever the damage, keep the blocks found before it
-        for kind, content in find_blocks(data, name):
-            if content:
+        for kind, content in islice(find_blocks(data, name), _MAX_BLOCKS):
+            if content and len(blocks[kind]) < _MAX_BLOCKS_OF_A_KIND:
                 blocks[kind].append(content)
     directories = [Directory(content) for content in blocks["exif"]]
     for directory in directories:  # TIFF and RAW files keep the other blocks in here

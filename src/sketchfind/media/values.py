@@ -11,6 +11,7 @@ Fields: TypeAlias = dict[str, list[Any]]
 """Raw values, best first, under the names of `tidy`'s parameters."""
 
 MAX_CAPTION_LETTERS = 4000  # twice what IPTC allows
+_MAX_CAMERA_LETTERS = 64
 
 Value = TypeVar("Value")
 
@@ -30,7 +31,7 @@ def first(candidates: Iterable[Value | None]) -> Value | None:
 
 
 def first_text(texts: Iterable[str]) -> str:
-    return first(map(clean, texts)) or ""
+    return (first(map(clean, texts)) or "")[:MAX_CAPTION_LETTERS]
 
 
 def clean(text: str) -> str:
@@ -85,7 +86,7 @@ def caption(text: str) -> str:
 
 def camera(make: str, model: str) -> str:
     """Names the maker once: "NIKON CORPORATION" and "NIKON D750" give "NIKON D750"."""
-    brand = _COMPANY.sub("", make)
+    brand, model = _COMPANY.sub("", make[:_MAX_CAMERA_LETTERS]), model[:_MAX_CAMERA_LETTERS]
     repeated = set(brand.casefold().split()) & set(model.casefold().split())
     return model if repeated else f"{brand} {model}".strip()
 

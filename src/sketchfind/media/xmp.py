@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from xml.etree.ElementTree import Element
 
 from defusedxml import ElementTree
@@ -40,14 +41,14 @@ _FACE_NAMES = (
     "{http://ns.microsoft.com/photo/1.2/t/Region#}PersonDisplayName",
     "{http://ns.acdsee.com/regions/}Name",
 )
-_COORDINATE = re.compile(r"\s*(-?\d+(?:\.\d*)?(?:,\d+(?:\.\d*)?){0,2})\s*([NSEW]?)\s*")  # as in 41,53.4N
+_COORDINATE = re.compile(r"(-?\d+(?:\.\d*)?(?:,\d+(?:\.\d*)?){0,2}) ?([NSEW]?)")  # as in 41,53.4N
 
 
 def read_xmp(packet: bytes) -> Fields:
     root = ElementTree.fromstring(packet.strip(b"\0 \t\r\n"), forbid_dtd=True)
     properties: defaultdict[str, list[str]] = defaultdict(list)
     # Deeper descriptions are about other things, such as the files that this one was made from.
-    for rdf in root.iter(f"{_RDF}RDF"):
+    for rdf in islice(root.iter(f"{_RDF}RDF"), 1):
         for description in rdf:
             for name, value in description.attrib.items():
                 properties[name].append(value)
@@ -64,7 +65,7 @@ def read_xmp(packet: bytes) -> Fields:
 
 
 def _angles(texts: list[str]) -> list[float]:
-    matches = filter(None, map(_COORDINATE.fullmatch, texts))
+    matches = filter(None, (_COORDINATE.fullmatch(text.strip()) for text in texts))
     return [degrees(map(float, match[1].split(",")), match[2]) for match in matches]
 
 
