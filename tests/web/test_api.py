@@ -96,6 +96,8 @@ def test_an_explanation(api, method):
         ({"sketch": sketch(1), "method": {"name": "arp", "beta": 33}}, 400, "--add-beta 33"),
         ({"sketch": sketch(1), "method": "nope"}, 400, "no method"),
         ({"like": "/etc/hostname"}, 422, "like"),
+        ({"like": ["0" * 24, "x"]}, 422, "like[1] is not written in the expected form"),
+        ({"like": ["0" * 24] * 17}, 422, "like has too many items (at most 16)"),
         ({"like": "0" * 24}, 404, "no picture"),
         ({"filter": "(a"}, 400, "never closed"),
         ({"filter": "a", "limit": 0}, 422, "limit must be at least 1"),

@@ -77,7 +77,6 @@ def everything(client, ids):
         for method, operation in operations.items()
         for id in (ids if "{id}" in path else [""])
         for parameters in (asked if "{id}" not in path and "parameters" in operation else [{}])
-        if path != "/api/sheet"  # a PDF holds the time
     ]
     filters = [
         "",

@@ -67,11 +67,14 @@ def test_the_secret_is_kept_for_the_owner_alone_until_renewed(tmp_path):
     assert sys.platform == "win32" or file.stat().st_mode & 0o077 == 0
 
 
-def test_only_a_living_server_is_found(tmp_path):
+def test_only_a_living_server_with_the_wanted_settings_is_found(tmp_path):
     secret = instance.kept_secret(tmp_path)
-    (tmp_path / instance.FOLDER / "1.lock").touch()  # left by a killed one
-    with instance.registered(tmp_path, 2):
-        assert instance.find_running(tmp_path) == instance.Running(2, secret)
+    (tmp_path / instance.FOLDER / "1-0.lock").touch()  # left by a killed one
+    with instance.registered(tmp_path, 2, ("inbox", None)):
+        found = [
+            instance.find_running(tmp_path, each) for each in [(None, None), ("inbox", None), (None, "title")]
+        ]
+        assert found == [instance.Running(2, secret)] * 2 + [None]
     assert instance.find_running(tmp_path) is None
 
 

@@ -75,17 +75,14 @@ def serve(
     if (show_places or show_people or large_views) and not read_only:
         raise InputError("--show-places, --show-people and --large-views go with --read-only")
     has_owner = not (read_only or public_url or no_secret)
-    running = instance.find_running(absolute(index) if index else default_index())
-    if running and new_secret:
+    settings = (lan, no_model, title, rights, embed_in, inbox, model, cluster)
+    index = absolute(index) if index else default_index()
+    if new_secret and (running := instance.find_running(index)):
         raise InputError(
             f"the server at port {running.port} would go on accepting the old secret: quit it first"
         )
-    wants_its_own = not has_owner or any((lan, no_model, title, rights, embed_in, inbox, model, cluster))
-    if running and not wants_its_own and port in (None, running.port):
-        _hand_over(
-            running, [absolute(folder) for folder in folders or ()], exclude or [], browse=not no_browser
-        )
-        return
+    if has_owner and (running := instance.find_running(index, settings)) and port in (None, running.port):
+        return _hand_over(running, folders or [], exclude or [], browse=not no_browser)
 
     from sketchfind.serving.access import Access
     from sketchfind.serving.running import listen, server_for
@@ -107,9 +104,9 @@ def serve(
             library.add_root(*folders or (), exclude=exclude)
         library.info()  # a missing index is an error now, rather than on the page
         if not is_open:
-            access = access.with_kept(_kept_secret(library.path, renew=new_secret))
+            access = access.with_kept(_kept_secret(index, renew=new_secret))
         if has_owner:
-            stack.enter_context(instance.registered(library.path, port))
+            stack.enter_context(instance.registered(index, port, settings))
         tell("Getting ready…")
         library.warm_up()
         named = [absolute(folder) for folder in folders] if folders else None
@@ -147,7 +144,9 @@ def _hand_over(running: "Running", folders: list[Path], exclude: list[str], *, b
             str(absolute(each)) if len(Path(each).parts) > 1 and Path(each).exists() else each
             for each in exclude
         ]
-        running.post("library/folders", {"paths": list(map(key_of, folders)), "exclude": globs})
+        running.post(
+            "library/folders", {"paths": [key_of(absolute(each)) for each in folders], "exclude": globs}
+        )
     ticket = running.post("tickets")["ticket"]  # which also waits until the server is ready
     tell("sketchfind is running already:")
     print(Access(secret=running.secret).local_url(running.port), flush=True)

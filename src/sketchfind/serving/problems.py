@@ -44,9 +44,12 @@ def answer_errors(app: FastAPI, *, hide_causes: bool) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def reject(_request: Request, error: RequestValidationError) -> Response:
-        first = error.errors()[0]
+        # A field that may take several forms fails once for each. The form that got furthest was the one meant.
+        errors = error.errors()
+        of_first_field = (each for each in errors if each["loc"][:2] == errors[0]["loc"][:2])
+        meant = max(of_first_field, key=lambda each: (len(each["loc"]), not each["type"].endswith("_type")))
         return _problem(
-            422, "invalid_request", plain_message(first | {"loc": first["loc"][1:]}, "the request")
+            422, "invalid_request", plain_message(meant | {"loc": meant["loc"][1:]}, "the request")
         )
 
     @app.exception_handler(SketchfindError)

@@ -1,16 +1,12 @@
 """The application behind `sketchfind serve`."""
 
-import tempfile
 from collections.abc import AsyncIterator, Callable
 from contextlib import ExitStack, asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
 
-from fastapi import APIRouter, FastAPI, Response
+from fastapi import FastAPI
 
-from sketchfind.errors import NotFound
-from sketchfind.ink.sheet import write_sheet
-from sketchfind.ink.sheet_layout import Paper, Shape
 from sketchfind.library import Library
 from sketchfind.serving.access import Access
 from sketchfind.serving.base import add_page, guarded_app
@@ -19,6 +15,7 @@ from sketchfind.web.background import Indexer
 from sketchfind.web.inbox import Inbox
 from sketchfind.web.library_routes import library_routes
 from sketchfind.web.owner_routes import desktop_routes
+from sketchfind.web.paper_routes import paper_routes
 from sketchfind.web.picture_routes import picture_routes
 from sketchfind.web.policy import Policy, Publication
 from sketchfind.web.search_routes import search_routes
@@ -71,7 +68,7 @@ def create_app(
         picture_routes(shown, policy),  # first, since most requests are for thumbnails
         search_routes(shown),
         status_routes(shown, policy, collection or Collection(), indexer, inbox),
-        _paper_routes(inbox),
+        paper_routes(inbox),
         shortlist_routes(library, policy),
         archive_routes(library, policy),
         library_routes(library, policy, indexer),
@@ -84,24 +81,3 @@ def create_app(
         )
     add_page(app, PAGE)
     return app
-
-
-def _paper_routes(inbox: Inbox | None) -> APIRouter:
-    router = APIRouter(tags=["state"])
-
-    @router.get("/inbox")
-    def latest_in_inbox() -> schema.InboxItem:
-        """The drawing that was dropped into the inbox last."""
-        if not (item := inbox.take() if inbox else None):
-            raise NotFound("nothing has come into the inbox")
-        return item
-
-    @router.get("/sheet", response_class=Response, responses={200: {"content": {"application/pdf": {}}}})
-    def sheet(paper: Paper = "a4", shape: Shape = "landscape") -> Response:
-        """A sheet to print and draw on."""
-        with tempfile.TemporaryDirectory() as folder:
-            write_sheet(path := Path(folder) / "sheet.pdf", paper=paper, shape=shape)
-            headers = {"Content-Disposition": 'attachment; filename="sketchfind-sheet.pdf"'}
-            return Response(path.read_bytes(), media_type="application/pdf", headers=headers)
-
-    return router

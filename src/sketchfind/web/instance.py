@@ -5,7 +5,8 @@ import json
 import os
 import secrets
 import tempfile
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -38,11 +39,11 @@ def kept_secret(index: Path, *, renew: bool = False) -> str:
 
 
 @contextmanager
-def registered(index: Path, port: int) -> Iterator[None]:
+def registered(index: Path, port: int, settings: Sequence[object]) -> Iterator[None]:
     """Let a second start find this server. The lock ends with the process, so a killed server is never found."""
     with ExitStack() as stack:
         with suppress(OSError):  # a read-only index
-            stack.enter_context(FileLock(index / FOLDER / f"{port}.lock", timeout=1))
+            stack.enter_context(FileLock(index / FOLDER / f"{port}-{_digest(settings)}.lock", timeout=1))
         yield
 
 
@@ -70,12 +71,17 @@ class Running:
         return answer
 
 
-def find_running(index: Path) -> Running | None:
-    for file in sorted((index / FOLDER).glob("[0-9]*.lock")):
+def find_running(index: Path, settings: Sequence[object] = ()) -> Running | None:
+    """One that was started with these settings. If none of them is set, any will do."""
+    for file in sorted((index / FOLDER).glob(f"[0-9]*-{_digest(settings) if any(settings) else '*'}.lock")):
         with suppress(OSError):
             try:
                 with FileLock(file, timeout=0):
                     file.unlink()  # its server has ended
             except Timeout:
-                return Running(int(file.stem), kept_secret(index))
+                return Running(int(file.name.partition("-")[0]), kept_secret(index))
     return None
+
+
+def _digest(settings: Sequence[object]) -> str:
+    return f"{zlib.crc32(ascii(settings).encode()):08x}"
