@@ -49,7 +49,9 @@ def tell_what_is_published(library: "Library", publication: "Publication | None"
             *(part for part in asked if asked[part]),
         ]
         what = f"the {', '.join(parts[:-1])} and {parts[-1]} of the pictures"
-    where = "these folders only" if publication and publication.folders else "every folder of the index"
+    where = (
+        "these folders only" if publication and publication.folders else "all folders, also any added later"
+    )
     tell(f"{who} can see {what}, in {where}:")
     shown = publication.view_of(library) if publication else library
     tell(*(f"  {root.path} ({describe_root(root)})" for root in shown.info().roots))

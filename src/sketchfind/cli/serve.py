@@ -82,7 +82,8 @@ def serve(
             f"the server at port {running.port} would go on accepting the old secret: quit it first"
         )
     if has_owner and (running := instance.find_running(index, settings)) and port in (None, running.port):
-        return _hand_over(running, folders or [], exclude or [], browse=not no_browser)
+        _hand_over(running, folders or [], exclude or [], browse=not no_browser)
+        return
 
     from sketchfind.serving.access import Access
     from sketchfind.serving.running import listen, server_for
@@ -103,8 +104,9 @@ def serve(
         if folders or exclude or not read_only:
             library.add_root(*folders or (), exclude=exclude)
         library.info()  # a missing index is an error now, rather than on the page
-        if not is_open:
-            access = access.with_kept(_kept_secret(index, renew=new_secret))
+        if new_secret or not is_open:
+            kept = _kept_secret(index, renew=new_secret)
+            access = access if is_open else access.with_kept(kept)
         if has_owner:
             stack.enter_context(instance.registered(index, port, settings))
         tell("Getting ready…")
