@@ -96,15 +96,18 @@ class Browsing(Reading):
         with self._database.reading() as connection:
             return list(vocabulary.values(connection, self.view, "tag", start, prefix=True, limit=limit))
 
-    def stored_values(self) -> dict[Option, Sequence[int | str]]:
-        """For the options whose values need features of their own, the values that this index can search with."""
+    def stored_choices(self) -> tuple[list[str], dict[Option, Sequence[int | str]]]:
+        """What needs features of its own and has them: the optional methods, and the values of β, grid and size."""
+        from sketchfind.features.edge_plan import EdgePlan
         from sketchfind.methods.shared_options import BETA, GRID, SIZE
         from sketchfind.methods.stored_edges import stored_plan
 
-        with self._database.reading() as connection:
-            plan = stored_plan(connection)
+        methods, plan = list[str](), EdgePlan()
+        if self._database.exists():
+            with self._database.reading() as connection:
+                methods, plan = self.info().methods, stored_plan(connection)
         grids = [f"{grid.angular}x{grid.radial}" for grid in plan.grids]
-        return {BETA: plan.betas, GRID: grids, SIZE: plan.sizes}
+        return methods, {BETA: plan.betas, GRID: grids, SIZE: plan.sizes}
 
 
 def _clean(text: str) -> str:

@@ -1,11 +1,12 @@
 """Finds and measures nearly identical pictures: the shots of a burst, copies and edits."""
 
+import math
 from functools import cache
 
 import numpy as np
 
 from sketchfind.arrays import Array
-from sketchfind.features import outline
+from sketchfind.features import colour, outline
 from sketchfind.features.learned import pack_signs
 from sketchfind.kernels.compiled import kernel, summing_kernel
 from sketchfind.kernels.cores import in_slices
@@ -19,6 +20,8 @@ NEAREST = 2
 _MOST_DIFFERING = 176  # of 512 bits: a cosine of 0.47, below which no pair in the tuning simulation stacked
 _LONGEST_WALK = 64  # so that a thousand blank pages in one bucket take linear time
 _CHUNK = 4096  # rows whose vectors are in memory at once
+_CONFLICT_WEIGHT = 0.25  # more begins to part the shots of a burst
+_FAINT_COLOUR = 500  # two levels of chroma in every area
 _ROW = outline.GRID
 
 
@@ -59,13 +62,17 @@ def nearest_earlier(signatures: Array, first: int) -> Array:
 
 
 def likeness(outlines: Array, colours: Array, these: Array, those: Array) -> Array:
-    """For pairs of rows, at most 1: how well their edges agree at the best shift, and their changes in lightness."""
+    """For pairs of rows, at most 1: how well their edges agree at the best shift, and their changes in lightness.
+
+    Colours that contradict each other take some off, but a black-and-white copy contradicts nothing.
+    """
     found = np.empty(len(these), np.float32)
-    flat = outlines.reshape(len(outlines), -1)
-    for start in range(0, len(these), _CHUNK):
-        chunk = slice(start, start + _CHUNK)
-        slopes = np.einsum("ij,ij->i", _slopes(colours[these[chunk]]), _slopes(colours[those[chunk]]))
-        found[chunk] = (2 * _shifted_cosines(flat, these[chunk], those[chunk]) + slopes) / 3
+    edges = outlines.reshape(len(outlines), -1)
+    in_slices(
+        lambda part: _pair_likeness(edges, colours, these[part], those[part], found[part]),
+        len(these),
+        at_least=_CHUNK,
+    )
     return found
 
 
@@ -117,20 +124,52 @@ def _walk_buckets(signatures: Array, previous: Array, first: int, nearest: Array
                 nearest[index, place], distances[index, place] = other, distance
 
 
-@summing_kernel
-def _shifted_cosines(records: Array, these: Array, those: Array) -> Array:
-    """The best cosine with one record moved by up to a cell each way. What wraps round an edge adds only noise."""
-    found = np.empty(len(these), np.float32)
-    end = records.shape[1] - _ROW - 1
+@kernel
+def _pair_likeness(edges: Array, colours: Array, these: Array, those: Array, found: Array) -> None:
     for pair in range(len(these)):
-        this, that = records[these[pair], _ROW + 1 : end], records[those[pair]]
-        best = 0
-        for down in range(3):
-            for right in range(3):
-                best = max(best, _dot(this, that[down * _ROW + right :]))
-        centred = that[_ROW + 1 : end]
-        found[pair] = best / np.sqrt(1.0 * _dot(this, this) * _dot(centred, centred) + 1)
-    return found
+        this, that = these[pair], those[pair]
+        agreement = (
+            2 * _shifted_cosine(edges[this], edges[that]) + _slope_cosine(colours[this], colours[that])
+        ) / 3
+        found[pair] = agreement - _CONFLICT_WEIGHT * _colour_conflict(colours[this], colours[that])
+
+
+@kernel
+def _shifted_cosine(this: Array, that: Array) -> float:
+    """The best cosine with one outline moved by up to a cell each way. What wraps round an edge adds only noise."""
+    middle = slice(_ROW + 1, len(this) - _ROW - 1)
+    best = 0
+    for down in range(3):
+        for right in range(3):
+            best = max(best, _dot(this[middle], that[down * _ROW + right :]))
+    return best / math.sqrt(1.0 * _dot(this[middle], this[middle]) * _dot(that[middle], that[middle]) + 1)
+
+
+@kernel
+def _slope_cosine(this: Array, that: Array) -> float:
+    """Of the steps in lightness, down and across."""
+    product = this_square = that_square = np.int64(0)
+    for line in range(colour.GRID):
+        for at in range(colour.GRID - 1):
+            for y, x, next_y, next_x in (at, line, at + 1, line), (line, at, line, at + 1):
+                a = np.int64(this[0, next_y, next_x]) - np.int64(this[0, y, x])
+                b = np.int64(that[0, next_y, next_x]) - np.int64(that[0, y, x])
+                product, this_square, that_square = product + a * b, this_square + a * a, that_square + b * b
+    return float(product / math.sqrt(1.0 * this_square * that_square + 1))
+
+
+@kernel
+def _colour_conflict(this: Array, that: Array) -> float:
+    """One less the correlation of the chroma planes, fading to 0 where either picture has next to no colour."""
+    product = this_square = that_square = 0.0
+    for plane in range(1, 3):
+        this_mean, that_mean = this[plane].mean(), that[plane].mean()
+        for y in range(colour.GRID):
+            for x in range(colour.GRID):
+                a, b = this[plane, y, x] - this_mean, that[plane, y, x] - that_mean
+                product, this_square, that_square = product + a * b, this_square + a * a, that_square + b * b
+    most = math.sqrt(this_square * that_square)
+    return (most - product) / (most + _FAINT_COLOUR)
 
 
 @summing_kernel

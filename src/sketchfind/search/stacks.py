@@ -18,10 +18,10 @@ from sketchfind.store import relatives
 from sketchfind.store.snapshot import Snapshot
 
 # Chosen on the tuning simulation of benchmarks/stacks.py, just above the likest distinct pictures.
-_ALIKE = 0.74
-_ALIKE_WITH_MODEL = 0.6  # for a mix with the model's cells, which tell framed pictures apart
+_ALIKE = 0.65
+_ALIKE_WITH_MODEL = 0.57  # for a mix with the model's cells, which tell framed pictures apart
 _CELLS_SHARE = 0.4
-_BURST_ALLOWANCE = 0.15  # shots that follow each other need be less alike
+_BURST_ALLOWANCE = 0.12  # shots that follow each other need be less alike
 _BURST_SECONDS = 3  # someone who photographs page after page is slower
 _LARGEST = 200  # or a time-lapse would become one stack, link by link
 

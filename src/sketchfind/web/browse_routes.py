@@ -78,6 +78,6 @@ def browse_routes(library: Searching) -> APIRouter:
     @router.get("/methods")
     def methods() -> list[MethodInfo]:
         """Every method with its options, and which of them this index can search with."""
-        return describe_methods(library.info().methods, library.stored_values())
+        return describe_methods(*library.stored_choices())
 
     return router
