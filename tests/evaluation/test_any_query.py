@@ -96,7 +96,7 @@ def test_an_example_is_no_answer_and_a_filtered_out_picture_is_a_miss(tagged):
         ("{", "line 2: not JSON"),
         ("[1]", "line 2: a query is written as"),
         ('{"sketch": 7, "photo": "000.jpg"}', "line 2: sketch must be a file's path or stroke JSON"),
-        ('{"sketch": {"width": 1}, "photo": "000.jpg"}', "line 2: malformed stroke JSON"),
+        ('{"sketch": {"strokes": 1}, "photo": "000.jpg"}', "line 2: malformed stroke JSON"),
         ('{"sketch": "0.png", "photo": ["000.jpg"]}', "line 2: photo must be text"),
         ('{"words": "sea"}', 'no "photo" column'),
     ],

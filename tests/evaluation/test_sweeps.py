@@ -66,7 +66,7 @@ def test_table_4(tagged, table):
     rows = [f"{sketch}.png,004.jpg,{text}" for text in ("boat", "sea OR boat", "sea") for sketch in (0, 1)]
     sweep = sweep_known_items(tagged, table("sketch,photo,filter", *rows), [ByNumber()], columns=["filter"])
     boat, either, sea = analysis.filter_lines(sweep, analysis.all_series(sweep))
-    by_text = scenes.seeds_of(tagged.search(filter="boat")).index(4) + 1
+    by_text = scenes.seeds_of(tagged.search(filter="boat", sort="best")).index(4) + 1
     assert boat == analysis.FilterLine("004.jpg", "boat", 2, TextOnly(2, by_text), [5], [2])
     assert (either.text_only.hits, either.filtered) == (5, [5])
     assert (sea.text_only, sea.unfiltered, sea.filtered) == ((4, np.inf), [5], [13])

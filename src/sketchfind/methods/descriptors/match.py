@@ -40,7 +40,7 @@ def grid_scores(search: Search, method: Method, blank: str) -> Array:
     """Of a sketch, only the cells that are drawn in or known to be empty count."""
     feature, distances = GRIDS[method.name]
     records = _records(search, method, feature, _PEN)
-    inked = records[0].any(axis=-1)
+    inked = np.asarray(records[0].any(axis=-1))
     weights = np.ones(inked.shape) if search.query.example else cell_weights(search.query, inked, blank)
     if not weights.any():
         raise InputError(f"too little of the sketch is left for {method.name} with these weights")
