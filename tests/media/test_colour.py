@@ -126,3 +126,23 @@ def test_clips(tmp_path, suffix, space, full_range):
         container.mux([*stream.encode(frame), *stream.encode()])
     assert_true_colours(*key_frames(path, area=3000))
     assert_true_colours(frame_at(path, 0))
+
+
+@pytest.mark.parametrize("codec", ["libx264", "libx265"])
+def test_a_clip_whose_colour_only_its_container_states(tmp_path, codec):
+    av = pytest.importorskip("av")
+    path = tmp_path / "clip.mov"
+    with av.open(str(path), "w") as container:
+        options = {"crf": "1", "x265-params": "log-level=none"}
+        stream = container.add_stream(codec, 25, options, width=192, height=64)
+        container.mux([*stream.encode(av.VideoFrame.from_image(patches(BT2020, HLG))), *stream.encode()])
+    content = bytearray(path.read_bytes())
+    colour = box(b"colr", b"nclc" + struct.pack(">3H", BT2020, HLG, 6))
+    parents = [content.rindex(kind) - 4 for kind in (b"moov", b"trak", b"mdia", b"minf", b"stbl", b"stsd")]
+    for start in (*parents, parents[-1] + 16):  # the last is the sample entry
+        size = int.from_bytes(content[start : start + 4])
+        content[start : start + 4] = (size + len(colour)).to_bytes(4)
+    content[start + size : start + size] = colour
+    path.write_bytes(content)
+    assert_true_colours(*key_frames(str(path)))
+    assert_true_colours(frame_at(str(path), 0))

@@ -74,12 +74,12 @@ def test_the_content_decides_the_format(kind):
 
 @pytest.mark.parametrize("area", [None, 300])
 @pytest.mark.parametrize("orientation", range(1, 9))
-@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP", "AVIF"])
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF", "WEBP", "AVIF", "HEIF"])
 def test_orientation_is_applied_once(kind, orientation, area):
     stored = corner()
     stored.info["exif"] = exif_with_orientation(orientation).tobytes()
     upright = ImageOps.exif_transpose(stored)
-    picture = only(encode(corner(), kind, exif=exif_with_orientation(orientation)), area=area)
+    picture = only(encode(corner(), kind, exif=exif_with_orientation(orientation).tobytes()), area=area)
     assert (picture.width, picture.height) == upright.size
     assert difference(picture.image, upright) < 10
     assert as_srgb(picture.image).tobytes() == picture.image.tobytes()
@@ -270,3 +270,9 @@ def test_decoder_processes_import_nothing_heavy():
     assert not {"numpy", "cv2", "numba", "av", "rawpy", "pillow_heif", "pillow_jxl", "pypdfium2"} & set(
         loaded.split()
     )
+
+
+@pytest.mark.parametrize("kind", ["AVIF", "HEIF"])
+def test_stale_xmp_does_not_turn_what_its_container_calls_upright(kind):
+    content = encode(corner(), kind, xmp=b'<a tiff:Orientatio_="6"/>').replace(b"Orientatio_", b"Orientation")
+    assert only(content).width == 96

@@ -57,6 +57,9 @@ def pending_orientation(image: Image.Image) -> int:
     image.load()  # TIFF turns itself here, and drops the tag
     if image.format == "JXL" and not getattr(image, "jpeg", False):
         return 1  # libjxl has applied the codestream's orientation, which EXIF only repeats
+    if image.format == "AVIF":  # Pillow puts the container's into EXIF, but without one it would take XMP's
+        image = image.crop((0, 0, 1, 1))
+        image.info.pop("xmp", None)
     with suppress(Exception):  # damaged EXIF must not cost the picture
         if (orientation := image.getexif().get(ExifTags.Base.Orientation)) in _TURNS:
             return int(orientation)

@@ -32,6 +32,7 @@ _GLIMPSE_GAP = 0.07  # least seconds between the frames that are compared
 _GLIMPSE_SIZE = (24, 16)
 _ORIENTATION_OF_QUARTER_TURNS = (1, 8, 3, 6)  # anticlockwise
 _MIRRORED_ORIENTATIONS = (4, 7, 2, 5)  # where those turns take the top edge, in a mirror image
+_COLOUR_TAGS, _UNSPECIFIED = ("color_primaries", "color_trc", "colorspace"), 2
 _MAX_PIXEL_ASPECT = 4
 _TIME_TOLERANCE = 0.001  # callers round times to milliseconds
 _SEEK_MARGINS = (0, 2, 20)  # seconds
@@ -53,19 +54,15 @@ def key_frames(path: str, *, area: int | None = None) -> Iterator[Picture]:
 
 def frame_at(path: str, time: float, *, area: int | None = None) -> Picture:
     """The frame on screen `time` seconds into the clip; outside it, the first or last frame."""
-    with decoding(), _open(path) as container:
-        stream = _video_stream(container)
-        # MPEG streams have no index, so a seek may land after the key frame that is needed.
-        for margin in _SEEK_MARGINS:
-            if time > margin:
+    # MPEG streams have no index, so a seek may land after the key frame that is needed.
+    for margin in (*(each for each in _SEEK_MARGINS if time > each), None):
+        with decoding(), _open(path) as container:
+            stream = _video_stream(container)
+            if margin is not None:
                 container.seek(round((_start(container) + time - margin) * 1e6))
-                found = _last_frame_until(container, stream, time)
-                if found and found[1] <= time + _TIME_TOLERANCE:
-                    return _picture(stream, *found, area)
-    with decoding(), _open(path) as container:
-        stream = _video_stream(container)
-        if found := _last_frame_until(container, stream, time):
-            return _picture(stream, *found, area)
+            found = _last_frame_until(container, stream, time)
+            if found and (margin is None or found[1] <= time + _TIME_TOLERANCE):
+                return _picture(stream, *found, area)
     raise UnreadableFile(_NO_FRAMES)
 
 
@@ -142,11 +139,16 @@ def _frames(container: "InputContainer", stream: "VideoStream") -> Iterator[tupl
     start = _start(container)
     time = 0.0
     period = 1 / float(stream.guessed_rate or 25)
+    # What the container's colour box says. HEVC's decoder forgets it, even if the stream itself says nothing.
+    stated = {tag: getattr(stream.codec_context, tag) for tag in _COLOUR_TAGS}
     with suppress(av.InvalidDataError, av.EOFError):
         for packet in container.demux(stream):
             with suppress(av.InvalidDataError):
                 for frame in packet.decode():
                     time = time + period if frame.pts is None else max(0.0, frame.time - start)
+                    for tag, value in stated.items():
+                        if getattr(frame, tag) == _UNSPECIFIED:
+                            setattr(frame, tag, value)
                     yield frame, time
 
 
