@@ -21,7 +21,7 @@ from sketchfind.indexing.walk import Listing, Walk, failure_kind, is_too_long
 from sketchfind.media.formats import extra_installed
 from sketchfind.media.sidecars import find_sidecars
 from sketchfind.store import folders
-from sketchfind.store.files import Files
+from sketchfind.store.files import Files, KnownFile
 from sketchfind.store.folders import stamp
 
 _ORDINARY_SUFFIX = re.compile(r"\.[0-9]?[a-z][a-z0-9]{0,7}")  # not a date or a serial number
@@ -137,7 +137,7 @@ class Survey:
             stamps = {path: _sidecar_stamp(path) for path in sidecars.get(name, ())}
             on_disk = {path: each for path, each in stamps.items() if each is not None}
             sidecar_stamp = "/".join(on_disk.values())
-            stored = "" if not file or (file.extra and extra_installed(file.extra)) else file.stamp
+            stored = file.stamp if file and not _deserves_another_try(file, sidecar_stamp) else ""
             same = is_current(stored, stamp(status))
             # What a sidecar said still holds when it has gone online.
             if file and same and (file.sidecar_stamp == sidecar_stamp or on_disk != stamps):
@@ -151,6 +151,13 @@ class Survey:
         read = {path for paths in sidecars.values() for path in paths}
         unread = Counter(_kind_of(name) for name in listing.others if listing.path + name not in read)
         folders.put_left_out(self._connection, folder, listing.left_out + unread)
+
+
+def _deserves_another_try(file: KnownFile, sidecar_stamp: str) -> bool:
+    """Its decoder has been installed, or a sidecar may show that it is no icon."""
+    if file.problem == folders.ICON:
+        return file.sidecar_stamp != sidecar_stamp
+    return bool(file.extra and extra_installed(file.extra))
 
 
 def _is_within(path: str, tops: list[str]) -> bool:

@@ -24,10 +24,11 @@ Listener = Callable[["Progress"], object]
 
 
 class Roots(Base):
-    def add_root(self, *paths: AnyPath, exclude: Sequence[str] | None = None) -> None:
+    def add_root(self, *paths: AnyPath, exclude: Sequence[str] | None = None) -> list[Path]:
         """Make these folders part of the library without reading them yet. The next `add` or `watch` does.
 
         The `exclude` globs add to those that the folders have. Without folders they go to every root.
+        Returns the folders as the index names them.
         """
         roots = self._checked_roots(paths)
         globs = [exclude] if isinstance(exclude, str) else list(exclude or ())
@@ -37,6 +38,7 @@ class Roots(Base):
         elif globs or not (self._database.exists() and set(roots) <= self._known_roots()):
             with self._run(create=True) as run:
                 run.add_roots(roots, globs)
+        return roots
 
     def add_excludes(self, *globs: str, root: AnyPath | None = None) -> None:
         """Leave matching names or paths out of one root, or of all. Their pictures leave the index at once."""

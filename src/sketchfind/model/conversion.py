@@ -5,29 +5,17 @@ from pathlib import Path
 import numpy as np
 
 from sketchfind.model import siglip
-from sketchfind.model.graph import Graph
 from sketchfind.model.published import TOKENIZER_FILE, Weights
-from sketchfind.model.shapes import WIDTH
 
 
 def convert_vision(weights: Weights, folder: Path, *, int8: bool, merging: bool) -> None:
     (folder / "vision.onnx").write_bytes(siglip.vision_graph(weights, int8=int8, merging=merging))
-    (folder / "probe.onnx").write_bytes(probe_graph(int8=int8))
     np.save(folder / "positions.npy", siglip.patch_positions(weights))
 
 
 def convert_text(weights: Weights, tokenizer: bytes, folder: Path, *, int8: bool) -> None:
     (folder / "text.onnx").write_bytes(siglip.text_graph(weights, int8=int8))
-    (folder / "probe.onnx").write_bytes(probe_graph(int8=int8))
     np.save(
         folder / "vocabulary.npy", weights("text_model.embeddings.token_embedding.weight").astype(np.float16)
     )
     (folder / TOKENIZER_FILE).write_bytes(tokenizer)
-
-
-def probe_graph(*, int8: bool) -> bytes:
-    """Adds up WIDTH ones, which int8 represents by its largest values."""
-    graph = Graph(int8=int8)
-    return graph.serialised(
-        sums=graph.linear(graph.input("ones", [16, WIDTH]), np.ones((WIDTH, 16)), np.zeros(16))
-    )

@@ -9,6 +9,17 @@ _RUNTIME_OPS = {"DynamicQuantizeMatMul", "FastGelu", "MultiHeadAttention"}
 _RUNTIME_DOMAIN = "com.microsoft"
 
 
+def quantised(weight: Array) -> tuple[Array, Array]:
+    """int8 codes, and the step of each column.
+
+    x86 without VNNI multiplies rows 2i and 2i + 1 by bytes and adds the two in 16 bits. That cannot saturate if
+    their codes add up to at most 128, which costs a third more error than the full range, where ±64 doubles it.
+    """
+    largest = np.maximum(np.abs(weight).max(axis=0), np.abs(weight[::2] + weight[1::2]).max(axis=0))
+    steps = largest.clip(1e-12) / 127  # rounding may add 1 to a pair
+    return np.rint(weight / steps).astype(np.int8), steps
+
+
 class Graph:
     """Values are the names of earlier results, or arrays, which become constants."""
 
@@ -36,8 +47,7 @@ class Graph:
         """`value @ weight + bias`. Where single tokens of `value` are `spiky`, each token gets its own scale."""
         if not self.int8:
             return self.op("Add", self.op("MatMul", value, weight), bias)
-        steps = np.abs(weight).max(axis=0).clip(1e-12) / 127
-        codes = np.rint(weight / steps).astype(np.int8)
+        codes, steps = quantised(weight)
         if not spiky:
             return self.op("DynamicQuantizeMatMul", value, codes, steps, "", bias)
         # A spiky value is a GELU's output, which is never under -0.17, so the sum is positive.

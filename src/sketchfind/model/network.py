@@ -131,11 +131,10 @@ class Network:
 
     def _session(self, tower: Tower, threads: int) -> runtime.Session:
         def start(folder: Path) -> runtime.Session:
+            # Only a text tower taken over from version 0.1 has a probe, and weights that can saturate.
+            exact = (folder / "probe.onnx").exists() and runtime.int8_saturates(folder / "probe.onnx")
             return runtime.Session(
-                folder / f"{tower.name}.onnx",
-                threads=threads,
-                gpu=not tower.int8,
-                exact_int8=runtime.int8_saturates(folder / "probe.onnx"),
+                folder / f"{tower.name}.onnx", threads=threads, gpu=not tower.int8, exact_int8=exact
             )
 
         return self._once(tower, (tower.name, threads), start)

@@ -20,7 +20,7 @@ _DAMAGE = (OSError, ValueError, DecodeError, EOFError, StopIteration)
 
 
 def link_text(released: Path, folder: Path) -> bool:
-    """The text tower has not changed, so its files serve as they are. False if they are damaged."""
+    """The text tower's files serve as they are. False if they are damaged."""
     try:
         whole = (
             Copy(TOKENIZER, released / TOKENIZER_FILE).verified() == TOKENIZER.size

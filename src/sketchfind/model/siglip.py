@@ -5,21 +5,20 @@ stream is kept turned by `rotation()`, which spreads them over all channels. The
 weights and changes no result, except that `tokens` come out turned (after Ashkboos et al., "QuaRot", 2024).
 """
 
-from collections.abc import Callable
 from functools import cache
 
 import numpy as np
 from onnx import TensorProto
 from scipy.fft import dct
+from scipy.linalg import hadamard
 
 from sketchfind.arrays import Array
 from sketchfind.model.graph import Graph
 from sketchfind.model.merging import Merger
+from sketchfind.model.published import Weights
 from sketchfind.model.shapes import MERGED_AFTER, PATCH, TAPPED_LAYERS, TEXT_TOKENS, WIDTH
 
 _LAYERS, _HEADS = 12, 12
-
-Weights = Callable[[str], Array]
 
 
 @cache
@@ -76,6 +75,13 @@ def text_graph(weights: Weights, *, int8: bool) -> bytes:
     return graph.serialised(embedding=graph.op("Gemm", tower.normalised(last), weight, bias))
 
 
+def _turned_by_head(values: Array) -> Array:
+    """Spreads each attention head's large channels over its others. The turn is its own inverse."""
+    width = WIDTH // _HEADS
+    turn = hadamard(width, np.float32) / width**0.5
+    return np.asarray((values.reshape(-1, width) @ turn).reshape(values.shape))
+
+
 class _Tower:
     def __init__(self, graph: Graph, weights: Weights, prefix: str) -> None:
         self.graph = graph
@@ -104,11 +110,13 @@ class _Tower:
         """The stream after one layer, counted from 1."""
         graph = self.graph
         name = f"encoder.layers.{number - 1}"
-        weights, biases = zip(*(self.dense(f"{name}.self_attn.{part}_proj") for part in "qkv"), strict=True)
+        queries, keys, values = (self.dense(f"{name}.self_attn.{part}_proj") for part in "qkv")
+        weights, biases = zip(queries, keys, map(_turned_by_head, values), strict=True)
         joint = self.after_norm(f"{name}.layer_norm1", np.hstack(weights), np.hstack(biases))
         parts = graph.ops(3, "Split", graph.linear(self.normalised(stream), *joint), axis=2, num_outputs=3)
         attended = graph.op("MultiHeadAttention", *parts, "", "", attention_bias, num_heads=_HEADS)
-        change = graph.linear(attended, *self.into_stream(f"{name}.self_attn.out_proj"))
+        weight, bias = self.into_stream(f"{name}.self_attn.out_proj")
+        change = graph.linear(attended, _turned_by_head(weight.T).T, bias)
         return self._with_mlp(graph.op("Add", stream, change), f"{name}.layer_norm2", f"{name}.mlp")
 
     def pooled(self, stream: str) -> str:

@@ -14,7 +14,7 @@ from sketchfind.model import download, manifest, published
 from sketchfind.model.published import Copy, Span, Weights
 from sketchfind.model.shapes import REPOSITORY, WEIGHTS_SHA256
 
-_CONVERSIONS = {"vision": 3, "text": 2}  # raised whenever a tower's files change
+_CONVERSIONS = {"vision": 5, "text": 2}  # raised whenever a tower's files change
 _log = logging.getLogger(__name__)
 
 Advance = Callable[[int | None], object]
