@@ -4,7 +4,7 @@ import pytest
 import scenes
 from family import stems
 
-from sketchfind import Arp, InputError, Library
+from sketchfind import Arp, InputError, Random
 from sketchfind.errors import NotFound
 from sketchfind.query.filter import FilterError
 
@@ -107,18 +107,15 @@ def test_a_held_list_loses_a_picture_that_moves_out_of_sight(library, tmp_path):
     assert stems(visitor.search(listing=held)) == "000"
 
 
-def test_messages_name_no_path_and_no_command(network, tmp_path, monkeypatch):
-    with Library(tmp_path / "index", network=network) as library:
-        library.add(scenes.write_photos(tmp_path / "photos", range(2)))
-    monkeypatch.setenv("SKETCHFIND_CACHE", str(tmp_path / "empty-cache"))
-    with Library(tmp_path / "index", model_folder=tmp_path / "absent-model") as library:
-        query = {"sketch": scenes.drawing(1), "text": "a dog"}
-        assert "absent-model" in str(library.search(**query).notes)
-        visitor = library.restricted()
-        told = visitor.search(**query).notes
-        assert told
-        for query in ({"text": "a dog"}, {"sketch": scenes.drawing(1), "method": Arp(beta=33)}):
-            with pytest.raises(InputError) as refusal:
-                visitor.search(**query)
-            told.append(str(refusal.value))
-    assert not [message for message in told if "absent-model" in message or "sketchfind" in message]
+def test_messages_name_no_path_and_no_command(visitor):
+    class Chatty(Random):
+        def score(self, search):
+            search.remarks.notes.append("the words were not used, since /home/me/model is missing")
+            return super().score(search)
+
+    assert visitor.search(text="a dog", method=Chatty()).notes == ["the words were not used"]
+    with pytest.raises(InputError, match=r"^β 33 is not stored$"):
+        visitor.search(scenes.drawing(1), method=Arp(beta=33))
+    with pytest.raises(InputError, match="words need the model") as refusal:
+        visitor.search(text="a dog")
+    assert "--" not in str(refusal.value)
