@@ -101,8 +101,9 @@ def serve(
         listener = stack.enter_context(listen(access, port, USUAL_PORT))
         port = listener.getsockname()[1]
         library = stack.enter_context(shared.open_library(index, model, cluster))
+        named = None
         if folders or exclude or not read_only:
-            library.add_root(*folders or (), exclude=exclude)
+            named = library.add_root(*folders or (), exclude=exclude) or None
         library.info()  # a missing index is an error now, rather than on the page
         if new_secret or not is_open:
             kept = _kept_secret(index, renew=new_secret)
@@ -111,7 +112,6 @@ def serve(
             stack.enter_context(instance.registered(index, port, settings))
         tell("Getting ready…")
         library.warm_up()
-        named = [absolute(folder) for folder in folders] if folders else None
         publication = Publication(named, show_places, show_people, large_views) if read_only else None
         indexer = Indexer(library, model=not no_model, finished=only_news(_tell_report), announce=tell)
         app = create_app(
