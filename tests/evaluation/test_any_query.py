@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import scenes
 from pytest import approx
-from scipy.stats import binomtest
+from scipy.stats import binomtest, ttest_1samp
 
 from sketchfind import InputError, Method, Random, evaluate
 from sketchfind.evaluation.comparison import randomisation_test
@@ -39,6 +39,10 @@ def seen(library, queries, **choice):
 
 def ranks(library, queries, method="outline", **choice):
     return evaluate(library, queries, method, **choice).settings[0]["ranks"]
+
+
+def paired(differences):
+    return randomisation_test(differences[:, None], np.arange(len(differences))[:, None])[0]
 
 
 def test_which_columns_are_searched_with(tagged, table):
@@ -118,10 +122,17 @@ def test_recall_against_the_share_of_strokes(tagged, table):
         evaluate(tagged, table("sketch,photo", "0.png,000.jpg"), "outline", strokes=[50])
 
 
-@pytest.mark.parametrize(("wins", "losses"), [(6, 0), (2, 9), (5, 5), (1, 0), (40, 22)])
+@pytest.mark.parametrize(("wins", "losses"), [(6, 0), (2, 9), (5, 5), (1, 0), (40, 22), (3, 14)])
 def test_on_wins_and_losses_the_paired_test_is_the_sign_test(wins, losses):
-    differences = np.r_[np.ones(wins), -np.ones(losses), np.zeros(30)]
-    assert randomisation_test(differences) == approx(binomtest(wins, wins + losses).pvalue, abs=0.004)
+    low, high, p = paired(np.r_[np.ones(wins), -np.ones(losses), 0])
+    assert p == approx(binomtest(wins, wins + losses).pvalue, abs=0.005 if wins + losses > 12 else 1e-12)
+    assert (low <= 0 <= high) == (p > 0.05)
+
+
+def test_the_interval_is_students_for_many_normal_differences():
+    differences = np.random.default_rng(0).normal(0.1, 1, 200)
+    expected = ttest_1samp(differences, 0)
+    assert paired(differences) == approx([*expected.confidence_interval(), expected.pvalue], abs=0.015)
 
 
 def test_comparisons_count_targets_not_queries(tagged):

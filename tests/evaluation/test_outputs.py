@@ -120,6 +120,20 @@ def test_the_report_in_a_browser(written, browser):
         assert not errors
 
 
+def test_the_report_credits_no_setting_with_a_miss_and_counts_the_settings_swept(evaluate, table, tmp_path):
+    queries = table("sketch,photo,filter", "0.png,000.jpg,", "1.png,001.jpg,boat")
+    evaluate(queries, "--method", "arp", "--sweep", "beta=8,20", "--filter", "--out", tmp_path)
+    report = " ".join((tmp_path / "report.html").read_text(encoding="utf-8").split())
+    assert "over the 2 settings swept" in report
+    assert "oracle: miss</span>" in report and "miss, by" not in report
+    assert [row["line"] for row in read_csv(tmp_path / "times.csv") if row["milliseconds"]] == [
+        "2",
+        "2",
+        "3",
+        "3",
+    ]
+
+
 def test_the_same_sweep_writes_the_same_ranks(evaluate, queries, tmp_path):
     for name in "ab":
         evaluate(queries, "--method", "random", "--out", tmp_path / name)

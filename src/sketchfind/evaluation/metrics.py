@@ -72,25 +72,21 @@ def precision_at(cut: int, ranks: Array, ties: Array) -> float:
 def recall_intervals(
     ranks: Array, clusters: Sequence[Sequence[int]], cuts: Array
 ) -> tuple[Array, Array, Array]:
-    """Recall at each cut, and the lower and upper ends of its 95% interval. `clusters` are places in `ranks`."""
-    found = cluster_sums(ranks[:, None] <= cuts, clusters)
-    low, high = bootstrap_interval(found, np.array([len(each) for each in clusters]))
+    """Recall at each cut, and the lower and upper ends of its 95% percentile bootstrap interval.
+
+    `clusters` are each target's places in `ranks`. They are resampled whole, because sketches of one photo succeed
+    or fail together.
+    """
+    found, sizes = cluster_sums(ranks[:, None] <= cuts, clusters), np.array([len(each) for each in clusters])
+    random = np.random.default_rng(RESAMPLING_SEED)
+    count = len(clusters)
+    draws = (np.bincount(random.integers(count, size=count), minlength=count) for _ in range(RESAMPLES))
+    low, high = np.percentile([times @ found / (times @ sizes) for times in draws], [2.5, 97.5], axis=0)
     return found.sum(axis=0) / len(ranks), low, high
 
 
 def cluster_sums(values: Array, clusters: Sequence[Sequence[int]]) -> Array:
     return np.array([values[list(places)].sum(axis=0) for places in clusters], float)
-
-
-def bootstrap_interval(sums: Array, sizes: Array) -> Array:
-    """The ends of the 95% percentile bootstrap interval of a mean over queries, from its clusters' sums and sizes.
-
-    Whole clusters are resampled, because queries for one photo or class succeed or fail together.
-    """
-    random = np.random.default_rng(RESAMPLING_SEED)
-    count = len(sizes)
-    draws = (np.bincount(random.integers(count, size=count), minlength=count) for _ in range(RESAMPLES))
-    return np.percentile([times @ sums / (times @ sizes) for times in draws], [2.5, 97.5], axis=0)
 
 
 def best_beta(ranks: Array, betas: Sequence[int]) -> int | None:
