@@ -54,7 +54,7 @@ def test_a_library_is_made_and_kept_through_http(library, tmp_path):
         settled(api, 3)
         assert api.get("/library").json()["left_out"]["node_modules folders"] == 1
 
-        (folder,) = change("excludes", path=root, add=[content["folders"][0]["key"]])["folders"]
+        (folder,) = change("excludes", path=root, add=[content["folders"][-1]["key"]])["folders"]
         assert names(api) == ["000.jpg", "001.jpg"]
         change("excludes", path=root, remove=folder["excludes"])
         settled(api, 3)
