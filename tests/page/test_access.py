@@ -12,7 +12,7 @@ def test_the_keyboard_alone(user):
     for _ in range(5):
         keys.press("Tab")
     keys.press("ArrowRight")
-    expect(user.page.get_by_role("radio", name="Eraser")).to_be_checked()
+    expect(user.page.get_by_role("radio", name="Label")).to_be_checked()
     keys.press("c")
     expect(user["palette"]).to_be_visible()
     keys.press("?")
@@ -33,7 +33,8 @@ def test_axe_finds_nothing(serve, album, scheme, width):
     user = serve(create_app(album), color_scheme=scheme, viewport={"width": width, "height": 800})
 
     def check():
-        found = Axe().run(user.page).response["violations"]
+        options = {"preload": False}  # which would inline imported styles, against the page's policy
+        found = Axe().run(user.page, options=options).response["violations"]
         assert not [(each["id"], [node["target"] for node in each["nodes"]]) for each in found]
 
     check()

@@ -98,5 +98,5 @@ def test_a_damaged_link_opens_what_it_can(visit, address):
     expect(user["toast"]).to_have_text("This link comes without its drawing and its options.")
     assert user.names() == ["007.jpg"]
     user.expected_faults.append("status of 404")
-    user.page.goto(f"{address}/#picture={'0' * 16}")
+    user.page.goto(f"{address}/#picture={'0' * 24}")
     expect(user["toast"]).to_have_text("That picture is no longer in the library.")

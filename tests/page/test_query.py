@@ -30,7 +30,7 @@ def test_tags_complete_and_errors_are_marked(archivist):
     expect(user["filter-error"]).to_be_hidden()
     expect(user["nothing"]).to_contain_text("No picture matches")
     user.press("Clear the filter")
-    expect(user.tiles).to_have_count(10)
+    expect(user.tiles).to_have_count(9)
 
 
 def test_more_like_this_combines_with_the_rest(user):

@@ -24,7 +24,7 @@ def test_the_viewer_tells_the_facts_and_leads_on(archivist):
     second = user.tiles.nth(1).get_attribute("aria-label")
     user.tiles.first.click()
     expect(user["large"]).to_have_attribute("src", re.compile("/large$"))
-    for fact in "1 of 10", "July 14, 2019, 10:30", 'the "big" trip/010.jpg', "480 × 360":
+    for fact in "1 of 9", "July 14, 2019, 10:30", 'the "big" trip/010.jpg', "480 × 360":
         expect(user["facts"]).to_contain_text(fact)
     with user.page.expect_download() as download:
         user["download"].click()
@@ -44,7 +44,8 @@ def test_the_viewer_tells_the_facts_and_leads_on(archivist):
     user.sees_first("011.jpg")
 
 
-def test_copies_fold_and_pages_show(archivist):
+def test_copies_fold_and_pages_stack(archivist):
+    archivist.press("2 pages")
     expect(archivist.page.locator(".tile .badge:visible")).to_have_count(3)
     archivist.page.locator(".tile", has_text="2 files").click()
     expect(archivist["facts"]).to_contain_text("copy of 001.jpg")

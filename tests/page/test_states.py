@@ -70,7 +70,7 @@ def test_a_file_that_has_gone_is_reported_as_such(serve, library, tmp_path):
     user.filter("kind:photo")
     expect(user.tiles).to_have_count(2)
 
-    user.page.goto(f"{user.page.url.partition('#')[0]}#like={'0' * 16}")
+    user.page.goto(f"{user.page.url.partition('#')[0]}#like={'0' * 24}")
     expect(user.chips).to_have_text(["Like this (gone)"])
     expect(user.tiles).to_have_count(2)
 

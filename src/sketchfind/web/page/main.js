@@ -70,5 +70,6 @@ async function hear(status, recovered) {
   const before = lastHeard;
   lastHeard = status;
   if (!before) searcher.start();
+  if (status.collection.title !== (before?.collection.title ?? null)) store.look({}); // renames the tab
   if (status.inbox && status.inbox !== before?.inbox) await files.openInbox(!before);
 }

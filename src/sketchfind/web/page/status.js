@@ -24,6 +24,8 @@ export let status = null;
 /** @param {keyof Status["may"]} action */
 export const may = (action) => status?.may[action] ?? false;
 
+export const siteName = () => status?.collection.title ?? "sketchfind";
+
 export class Monitor {
   #wasLost = false;
   #hasQuit = false;
@@ -59,7 +61,7 @@ export class Monitor {
       const recovered = this.#wasLost;
       this.#wasLost = false;
       say("lost", "");
-      setText("title", status.collection.title ?? "sketchfind");
+      setText("title", siteName());
       showProgress(status);
       showLibraryNotes(status);
       await this.heard(status, recovered);

@@ -11,6 +11,7 @@ import { byId, onClick } from "../dom.js";
 import { showFilterError } from "../query/boxes.js";
 import { showsShortlist } from "../query/compose.js";
 import { Timeline } from "../query/timeline.js";
+import { FIRST_VIEW } from "../state/state.js";
 import { toast } from "../toast.js";
 import { Selection } from "../using/selection.js";
 import { Shortlist } from "../using/shortlist.js";
@@ -76,7 +77,10 @@ export class Results {
     });
     this.searcher.addEventListener("idle", () => this.grid.render());
     store.addEventListener("restore", () => this.#restoreView());
-    onClick("refresh", () => this.searcher.refresh());
+    onClick("refresh", () => {
+      store.look(FIRST_VIEW);
+      this.searcher.refresh();
+    });
     this.#rememberScrolling();
   }
 
@@ -87,11 +91,12 @@ export class Results {
   keepUp({ revision, progress }, recovered) {
     const { grid, searcher } = this;
     const library = `${revision} ${progress === null}`;
-    const isListed = Boolean(progress) && revision === grid.listing?.answer.revision;
+    const isListed = progress && grid.listing?.length && revision === grid.listing.answer.revision;
     this.#isStale ||= recovered || (this.#library !== "" && this.#library !== library && !isListed);
     this.#library = library;
+    if (recovered) searcher.search(); // one that was lost
     if (!this.#isStale || searcher.busy) return;
-    const isDue = recovered || !grid.listing?.length || performance.now() - this.#shownAt > REFRESH_EVERY_MS;
+    const isDue = !grid.listing?.length || performance.now() - this.#shownAt > REFRESH_EVERY_MS;
     const isRead =
       grid.isScrolled ||
       this.viewer.isOpen ||
@@ -99,7 +104,7 @@ export class Results {
       grid.listing?.opened.length ||
       grid.element.querySelector(":hover, :focus-visible");
     if (isRead) byId("refresh").hidden = false;
-    else if (isDue && !byId("pad").matches(":active")) searcher.refresh();
+    else if (isDue) searcher.refresh();
   }
 
   /** @param {Listing | api.Problem} outcome */

@@ -1,6 +1,7 @@
 // Writes states into the browser's history, in order. Making an address and going back both take a moment.
 
 /** @import { State } from "./state.js" */
+import { siteName } from "../status.js";
 import { addressOf } from "./address.js";
 import { isDrawnOn } from "./state.js";
 
@@ -71,5 +72,5 @@ function titleOf({ drawing, words, filter, terms, range, examples }) {
     ...terms.map(({ label }) => label),
     range?.join(" to "),
   ];
-  return [parts.filter(Boolean).join(", "), "sketchfind"].filter(Boolean).join(" · ");
+  return [parts.filter(Boolean).join(", "), siteName()].filter(Boolean).join(" · ");
 }

@@ -74,6 +74,8 @@ export class Selection extends EventTarget {
   }
 
   #end() {
+    if (byId("selection-bar").contains(document.activeElement))
+      byId("heading").focus({ preventScroll: true });
     this.#pictures.clear();
     this.#anchor = null;
     this.#changed(false);
