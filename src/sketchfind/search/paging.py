@@ -47,7 +47,7 @@ def hits_in(
 
     def hit(rank: int, files: list[Place], score: float, stack: tuple[Hit, ...] = ()) -> Hit:
         return Hit(
-            **vars(lookup.entry_at(catalogue.connection, files[0], catalogue.view)),
+            **lookup.entry_fields(catalogue.connection, files[0], catalogue.view),
             rank=rank,
             score=score + 0.0,  # no minus zero
             fit=_fit(score, fair_and_good),

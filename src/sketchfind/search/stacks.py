@@ -84,19 +84,21 @@ class Stacker:
         partners[:, -1] = before
         plain[changed, -1] = learned[changed, -1] = np.nan
 
-        rows, slots = np.nonzero(np.isnan(plain) & (partners >= 0))
+        rows, slots = _true_places(np.isnan(plain) & (partners >= 0))
         plain[rows, slots] = likeness.likeness(outlines, colours, rows, partners[rows, slots])
         if analysed := len(records := snapshot.column(cells)):
             if self._cells_file != snapshot.file_of(cells):
                 self._cells_file = snapshot.file_of(cells)
                 self._cells.fill(np.nan)
-            rows, slots = np.nonzero((np.isnan(learned) & (partners >= 0) & (partners < analysed))[:analysed])
+            rows, slots = _true_places(
+                (np.isnan(learned) & (partners >= 0) & (partners < analysed))[:analysed]
+            )
             learned[rows, slots] = likeness.cell_agreement(records, rows, partners[rows, slots])
 
         mixed = (1 - _CELLS_SHARE) * plain + _CELLS_SHARE * learned
         margin = np.where(np.isnan(mixed), plain - _ALIKE, mixed - _ALIKE_WITH_MODEL)
         margin[:, -1] += _BURST_ALLOWANCE
-        rows, slots = np.nonzero(margin >= 0)
+        rows, slots = _true_places(margin >= 0)
         return rows, partners[rows, slots]
 
     def _grow(self, snapshot: Snapshot, count: int) -> None:
@@ -111,6 +113,11 @@ class Stacker:
         unknown = np.full(partners.shape, np.nan, np.float32)
         self._signatures, self._partners = signatures, np.r_[self._partners, partners]
         self._likeness, self._cells = np.r_[self._likeness, unknown], np.r_[self._cells, unknown]
+
+
+def _true_places(table: Array) -> tuple[Array, Array]:
+    """Rows and columns. Those of `np.nonzero` are strided, for which each kernel would be compiled a second time."""
+    return np.divmod(np.flatnonzero(table), table.shape[1])
 
 
 def _shots_before(catalogue: Catalogue) -> Array:

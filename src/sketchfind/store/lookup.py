@@ -6,8 +6,9 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sketchfind.errors import NotFound
 from sketchfind.store.conditions import Condition, among_pictures, is_open_tag
@@ -104,16 +105,31 @@ def places(
 
 
 def entry_at(connection: sqlite3.Connection, place: Place, view: View = WHOLE) -> Entry:
-    found = connection.execute(_ENTRY, (place.row, place.file)).fetchone()
-    fields = dict(zip(_ENTRY_COLUMNS, found, strict=True))
-    fields["date_guessed"] = bool(fields["date_guessed"])
-    tags, fields["people"] = json.loads(fields.pop("tags")), tuple(json.loads(fields["people"]))
-    if view.hidden_names:
+    return Entry(**entry_fields(connection, place, view))
+
+
+def entry_fields(connection: sqlite3.Connection, place: Place, view: View) -> dict[str, Any]:
+    fields = dict(
+        zip(_ENTRY_COLUMNS, connection.execute(_ENTRY, (place.row, place.file)).fetchone(), strict=True)
+    )
+    fields.update(
+        path=Path(os.fsdecode(place.path)),
+        offline=bool(place.offline),
+        date_guessed=bool(fields["date_guessed"]),
+        tags=_names(fields["tags"]),
+        people=_names(fields["people"]) if view.people else (),
+        place=fields["place"] if view.places else "",
+    )
+    if view.hidden_names and fields["tags"]:
         query = f"SELECT folded FROM tag WHERE file = ? AND {is_open_tag(view.hidden_names)}"
         allowed = {tag for (tag,) in connection.execute(query, (place.file,))}
-        tags = [tag for tag in tags if fold(tag) in allowed]
-        fields |= ({} if view.places else {"place": ""}) | ({} if view.people else {"people": ()})
-    return Entry(**fields, tags=tuple(tags), path=Path(os.fsdecode(place.path)), offline=bool(place.offline))
+        fields["tags"] = tuple(tag for tag in fields["tags"] if fold(tag) in allowed)
+    return fields
+
+
+@lru_cache(256)  # most files have no names, or those of the file before
+def _names(stored: str) -> tuple[str, ...]:
+    return tuple(json.loads(stored))
 
 
 def entries(
