@@ -11,6 +11,7 @@ from sketchfind.files.spreadsheets import as_written, write_csv
 from sketchfind.files.table_dates import in_iso_form
 from sketchfind.files.tables import Row, column_names, read_table
 from sketchfind.media.metadata import tidy
+from sketchfind.media.values import clean
 from sketchfind.store import versions
 from sketchfind.store.imported import Fields, imported_for
 
@@ -87,7 +88,7 @@ def _tag_row(path: Path, row: Row, separator: str) -> TagRow:
     if row[_HASH] and not re.fullmatch("[0-9a-fA-F]{64}", row[_HASH]):
         raise InputError(f"{path}: line {row.line} has no SHA-256 hash in its {_HASH} column")
     tags = tidy(re.split(f"[{separator}\n]", as_written(row["tags"]))).tags
-    texts = (tidy(titles=[as_written(row[each])]).title for each in Fields._fields[1:])
+    texts = (clean(as_written(row[each])) for each in Fields._fields[1:])
     return TagRow(row.line, as_written(row["file"]), bytes.fromhex(row[_HASH]) or None, Fields(tags, *texts))
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sketchfind.features.feature import Feature
 from sketchfind.store.folders import stamp
+from sketchfind.store.index_folder import COLUMNS
 
 BLOCK_ROWS = 256
 """Rows to a checksum: few enough to sum the last block again at each commit."""
@@ -34,7 +35,7 @@ class Column(NamedTuple):
         )
 
     def path(self, index: Path) -> Path:
-        return index / "columns" / self.file
+        return index / COLUMNS / self.file
 
     def present_rows(self, index: Path) -> int:
         """As many as `filled`, unless the file is missing or cut short."""

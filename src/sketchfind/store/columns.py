@@ -18,6 +18,7 @@ from sketchfind.features.feature import Feature
 from sketchfind.store.column import BLOCK_ROWS, CHECKSUM_BYTES, Column, stored_columns
 from sketchfind.store.database import commit, get_setting, put_setting
 from sketchfind.store.folders import stamp
+from sketchfind.store.index_folder import COLUMNS
 from sketchfind.store.integers import integers
 from sketchfind.store.keys import KEYS, catalogue_keys
 
@@ -30,7 +31,7 @@ class Columns:
 
     def __init__(self, index: Path, connection: sqlite3.Connection) -> None:
         self._index = index
-        self._folder = index / "columns"
+        self._folder = index / COLUMNS
         self._folder.mkdir(0o700, exist_ok=True)
         self._connection = connection
         self.stored = stored_columns(connection)

@@ -1,5 +1,6 @@
 """Connects to a catalogue, also to one that cannot be written: on a read-only or full disk, or another user's."""
 
+import re
 import secrets
 import sqlite3
 from contextlib import closing
@@ -23,12 +24,12 @@ class Connection(sqlite3.Connection):
 
 
 def connect(catalogue: Path) -> Connection:
-    return _connect(f"{catalogue.as_uri()}?mode=rw")
+    return _connect(_address(catalogue, "mode=rw"))
 
 
 def connect_to_read(catalogue: Path) -> tuple[Connection, str]:
     """A connection in the first mode that works, and its address."""
-    *others, last = (f"{catalogue.as_uri()}?{mode}" for mode in ("mode=rw", *_READ_ONLY_MODES))
+    *others, last = (_address(catalogue, mode) for mode in ("mode=rw", *_READ_ONLY_MODES))
     for address in others:
         try:
             identity = identity_of(catalogue)
@@ -86,6 +87,11 @@ def _migrated_copy(address: str, _state: object) -> tuple[str, Connection]:
         copy.execute("COMMIT")
     migrate(copy, STEPS)
     return name, copy
+
+
+def _address(catalogue: Path, mode: str) -> str:
+    # SQLite takes no host in an address, so a Windows share is written as a path.
+    return f"{re.sub('^file://(?!/)', 'file:////', catalogue.as_uri())}?{mode}"
 
 
 def _connect(address: str) -> Connection:

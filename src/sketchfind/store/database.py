@@ -1,7 +1,6 @@
 """The index folder and its SQLite catalogue: opening, format version, transactions and the writer's lock."""
 
 import json
-import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -10,15 +9,13 @@ from typing import Any
 
 from sketchfind.errors import IndexBusy, IndexUnavailable, reason_of
 from sketchfind.files.migrations import format_of, migrate
-from sketchfind.store import connecting
+from sketchfind.store import connecting, index_folder
 from sketchfind.store.connecting import Connection
 from sketchfind.store.migrations import FORMAT_VERSION, STEPS
 
 LOCK_WAIT_SECONDS = 3
 
 _APPLICATION_ID = int.from_bytes(b"SKFD")
-_CATALOGUE, _LOCK = "catalogue.sqlite", "writer.lock"
-_OURS = (_CATALOGUE, _LOCK, "columns", "server", "shortlist.sqlite", ".")
 _OLDEST_SQLITE = (3, 34)
 _READERS_WAIT_MILLISECONDS = 500  # longer than a search takes
 
@@ -32,7 +29,7 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._catalogue = path / _CATALOGUE
+        self._catalogue = path / index_folder.CATALOGUE
         self._idle: list[Connection] = []
 
     @contextmanager
@@ -55,7 +52,7 @@ class Database:
             if not self.exists():  # which also refuses a newer index before the lock touches it
                 if not create:
                     raise self._missing()
-                self._claim_folder()
+                index_folder.claim(self.path)
             with self._locked(), closing(self._open_to_write()) as connection:
                 connection.executescript(
                     "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; BEGIN"
@@ -83,12 +80,14 @@ class Database:
         return None
 
     def _open_to_read(self) -> Connection:
-        if not self.exists():
+        if not self._catalogue.exists():
             raise self._missing()
         connection, address = connecting.connect_to_read(self._catalogue)
         if format_of(connection) == FORMAT_VERSION:
             return connection
         with closing(connection):
+            if not self._checked_format(connection):
+                raise self._missing()
             state = connecting.identity_of(self._catalogue), get_setting(connection, "commits")
             writable = bool(connection.identity)
         if writable and self._migrated():
@@ -120,33 +119,18 @@ class Database:
                 )
             migrate(connection, STEPS)
             if found == 1:  # that release left a folder that it had not made as it was
-                self._make_private()
+                index_folder.make_private(self.path)
         except BaseException:
             connection.close()
             raise
         return connection
-
-    def _claim_folder(self) -> None:
-        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if any(not name.startswith(_OURS) for name in os.listdir(self.path)) or _holds_more(
-            self.path / "columns"
-        ):
-            raise IndexUnavailable(f"{self.path} holds other files: name a new or empty folder for the index")
-        self._catalogue.touch(0o600)
-        self._make_private()
-
-    def _make_private(self) -> None:
-        """The parts too, since the folder may be one that is shared, and not ours to change."""
-        for path in (self.path, self.path / "columns", *self.path.glob(f"{_CATALOGUE}*")):
-            with suppress(OSError):  # some file systems have no permissions
-                path.chmod(path.stat().st_mode & 0o700)
 
     @contextmanager
     def _locked(self, *, wait: bool = True) -> Iterator[None]:
         from filelock import FileLock, Timeout  # slow to import, and searches do without
 
         try:
-            with FileLock(self.path / _LOCK, timeout=LOCK_WAIT_SECONDS if wait else 0):
+            with FileLock(self.path / index_folder.LOCK, timeout=LOCK_WAIT_SECONDS if wait else 0):
                 yield
         except Timeout:
             raise IndexBusy(
@@ -189,11 +173,6 @@ def unusable(index: Path, error: Exception) -> IndexUnavailable:
     if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
         return catalogue_damaged(index, str(error))
     return IndexUnavailable(f"cannot use the index at {index}: {reason_of(error)}")
-
-
-def _holds_more(columns: Path) -> bool:
-    """Than the columns of an index whose catalogue was deleted."""
-    return columns.exists() and any(path.suffix != ".bin" for path in columns.iterdir())
 
 
 def commit(connection: sqlite3.Connection, *, columns_only: bool = False) -> None:

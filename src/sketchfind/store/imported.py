@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sketchfind.media.metadata import Metadata, tidy
+from sketchfind.media.values import unique
 from sketchfind.store.folders import folder_key, subtree
 
 _YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")
@@ -27,7 +28,8 @@ class Fields(NamedTuple):
 
     def metadata(self) -> Metadata:
         """Of a date that does not start as ISO dates do, only the year counts: 01/02/1890 has two readings."""
-        return tidy(self.tags, [self.title], [self.date, *_YEAR.findall(self.date)])
+        date = tidy(dates=[self.date, *_YEAR.findall(self.date)]).date if self.date else None
+        return Metadata(self.tags, self.title, date)
 
     def link(self) -> str:
         return self.url if _WEB_ADDRESS.fullmatch(self.url) else ""
@@ -50,7 +52,7 @@ def imported_for(connection: sqlite3.Connection, digest: bytes) -> Fields:
         return Fields()
     tags, *texts = zip(*found, strict=True)
     last = (next(filter(None, reversed(column)), "") for column in texts)
-    return Fields(tidy(tag for each in tags for tag in each).tags, *last)
+    return Fields(unique(tag for each in tags for tag in each), *last)
 
 
 def imported_from(connection: sqlite3.Connection, table: Path) -> list[Imported]:
