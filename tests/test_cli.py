@@ -50,7 +50,7 @@ def test_the_main_job(tmp_path, sketch):
         "offline",
     }
     info = as_json("info")
-    assert (info["pictures"], info["format"], len(info["skipped"])) == (10, 1, 1)
+    assert (info["pictures"], info["format"], len(info["skipped"])) == (10, 2, 1)
     folder.rename(tmp_path / "moved")
     assert sketchfind("roots", "move", folder, tmp_path / "moved").returncode == 0
     assert as_json("roots", "list") == [
