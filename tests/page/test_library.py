@@ -31,9 +31,9 @@ def owner_of(serve, library, **settings):
 
 
 def assert_accessible(user):
+    user.expected_faults.append("Applying inline style")  # axe's own, which the page's policy blocks
     found = Axe().run(user.page).response["violations"]
-    serious = [each for each in found if each["impact"] in ("serious", "critical")]
-    assert not [(each["id"], [node["target"] for node in each["nodes"]]) for each in serious]
+    assert not [(each["id"], [node["target"] for node in each["nodes"]]) for each in found]
 
 
 def test_from_the_welcome_to_a_library_of_two_folders(serve, library, home):
@@ -63,6 +63,7 @@ def test_the_panel_changes_a_folder_and_quits(serve, library, home):
     library.add(home / "Pictures", model=False)
     quits = []
     user = owner_of(serve, library, quit=lambda: quits.append(True))
+    user.expected_faults.append("status of 404")  # the thumbnail of a picture that has just been left out
     user.press("Library")
     (folder := user["library"].locator("summary")).click()
 

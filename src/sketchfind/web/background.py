@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 from sketchfind.errors import IndexBusy, SketchfindError
@@ -103,7 +104,8 @@ class Indexer:
         expected = isinstance(error, SketchfindError)  # such as a full disk, which may pass
         cause = str(error) if expected else f"an unexpected {type(error).__name__}: {error}"
         if cause != self.failure:
-            self._announce(f"indexing stopped, and will be tried again: {cause}")
+            with suppress(OSError):  # the terminal may have been closed
+                self._announce(f"indexing stopped, and will be tried again: {cause}")
             if not expected:
                 logging.getLogger(__name__).error("Its traceback, for a bug report:", exc_info=error)
         self.progress, self.failure = None, cause
@@ -112,15 +114,15 @@ class Indexer:
         is_routine = self._settled and progress.stage == "scanning" and not progress.total
         self.progress = None if is_routine else progress
         # With the first pictures, and again with the first analysed ones, a search has more to load.
-        if progress.stage in ("reading", "analysing") and progress.stage not in self._warmed:
-            info = self._library.info()
-            if info.pictures if progress.stage == "reading" else info.learned:
-                self._warmed.add(progress.stage)
-                self._library.warm_up()
+        count = {"reading": "pictures", "analysing": "learned", "refining": "learned"}.get(progress.stage)
+        if count and count not in self._warmed and getattr(self._library.info(), count):
+            self._warmed.add(count)
+            self._library.warm_up()
 
     def _finished(self, report: Report) -> None:
         self.report, self.failure, self._settled = report, None, True
-        self._tell(report)
+        with suppress(OSError):
+            self._tell(report)
         progress = self.progress
         if progress and progress.done < (progress.total or 0) and not report.model_problem:
             return  # the pass gave way to new files, and the job goes on
