@@ -60,7 +60,9 @@ def test_undo_redo_clear_and_reload(user):
     assert user.strokes() == both
     user.press("Clear")
     assert "sketch" not in user.settled()
+    user.address_holds("^(?!.*sketch=)")
     user.page.keyboard.press("Control+z")
+    user.address_holds("sketch=")
     user.page.reload()
     assert user.strokes() == both
     assert user.pixel("pen", (0.75, 0.8))[3] > 0

@@ -28,21 +28,23 @@ def test_a_sketch_can_be_dropped_or_pasted(user, tmp_path):
 def test_a_file_can_be_the_example(user, tmp_path):
     scenes.photo(17).save(path := tmp_path / "mine.png")
     user.drop(path, across=0.75)
-    expect(user["example"]).to_have_text("Like mine.png")
+    expect(user.chips).to_have_text(["Like mine.png"])
     user.sees_first("017.jpg")
+    user.press("Remove: Like mine.png")
 
     scenes.photo(18).save(path)
     user.paste(path)
     user.press("Use as an example photo instead")
     expect(user["undo"]).to_be_disabled()
     user.sees_first("018.jpg")
+    user.press("Remove: Like mine.png")
 
     pixels = np.asarray(scenes.photo(19, size=(1600, 1200)))
     Image.fromarray(pixels).save(large := tmp_path / "large.bmp")
     user.pick("Search by an example photo", large)
     user.sees_first("019.jpg")
     assert "sketch" not in user.settled()
-    assert len(user.settled()["like_file"]) < large.stat().st_size / 10
+    assert len(user.settled()["like_file"][0]) < large.stat().st_size / 10
 
 
 def test_a_photo_of_the_sheet_sets_its_ticked_options(visit, address, tmp_path):
@@ -56,6 +58,7 @@ def test_a_photo_of_the_sheet_sets_its_ticked_options(visit, address, tmp_path):
     for button, is_ticked in ("Undo", False), ("Redo", True), ("Clear", False), ("Undo", True):
         user.press(button)
         assert (user.settled()["method"] != "auto") == is_ticked
+    user.press("Files and Advanced")
     user.pick("Open", sketch)
     expect(user["toast"]).to_contain_text("Opened sketch.png")
     assert user.settled()["method"] == "auto"
@@ -79,8 +82,9 @@ def test_a_drawing_that_came_while_the_page_was_closed_is_shown_once(serve, gall
         inbox.look(now)
     user = serve(create_app(gallery, inbox=inbox))
     user.sees_first("034.jpg")
+    user.address_holds("sketch=")
     user.press("Clear")
-    user.settled()
+    user.address_holds("^(?!.*sketch=)")
     with user.page.expect_response("**/api/inbox"):
         user.page.reload()
     assert not user.strokes()

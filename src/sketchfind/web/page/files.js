@@ -1,13 +1,14 @@
 // Files in and out: open, photograph, drop, paste, the inbox, and save.
 
 /** @import { DrawingHistory } from "./canvas/history.js" */
-/** @import { Example } from "./query/example.js" */
+/** @import { Examples } from "./query/examples.js" */
 /** @import { MethodPanel } from "./query/methods.js" */
 /** @import { ReadDrawing } from "./schema.js" */
 import * as api from "./api.js";
 import { asStrokeJson, normalised } from "./canvas/geometry.js";
 import { byId, isTyping, make, onClick } from "./dom.js";
 import { recall, remember } from "./shared/storage.js";
+import { status } from "./status.js";
 import { toast } from "./toast.js";
 
 const BAD_FILE = 400; // any other failure is the server's, or the connection's
@@ -16,17 +17,17 @@ export class Files {
   /** Counts what has taken the canvas, so that a slow file gives way to whatever came after it. */
   #turn = 0;
 
-  /** @param {DrawingHistory} history @param {MethodPanel} methods @param {Example} example */
-  constructor(history, methods, example) {
+  /** @param {DrawingHistory} history @param {MethodPanel} methods @param {Examples} examples */
+  constructor(history, methods, examples) {
     this.history = history;
-    this.example = example;
+    this.examples = examples;
     history.addEventListener("replace", () => this.#turn++);
     followTicks(history, methods);
     onChosen("open", "sketch-file", (file) => this.#openSketch(file));
     onChosen("photograph", "paper-file", (file) => this.#openSketch(file));
-    onChosen("choose-example", "example-file", (file) => example.useFile(file));
+    onChosen("choose-example", "example-file", (file) => examples.useFile(file));
     onClick("save", () => this.#save());
-    onDropped((file, asExample) => (asExample ? example.useFile(file) : this.#openSketch(file)));
+    onDropped((file, asExample) => (asExample ? examples.useFile(file) : this.#openSketch(file)));
     document.addEventListener("paste", (event) => {
       const file = event.clipboardData?.files[0];
       // Office puts a picture of copied text beside the text.
@@ -48,7 +49,8 @@ export class Files {
 
   /** @param {File} file */
   async #openSketch(file) {
-    if (file.size > api.MAX_UPLOAD_BYTES) return toast(`${file.name} is larger than the limit of 64 MiB.`);
+    const limit = status?.max_upload_bytes ?? Infinity;
+    if (file.size > limit) return toast(`${file.name} is larger than the limit of ${limit / 2 ** 20} MiB.`);
     toast(`Reading ${file.name}…`);
     const turn = ++this.#turn;
     const read = await api.readDrawing(file).catch(api.asProblem);
@@ -63,7 +65,7 @@ export class Files {
       label: "Use as an example photo instead",
       run: () => {
         takeBack?.();
-        this.example.useFile(file);
+        this.examples.useFile(file);
       },
     };
     toast(

@@ -1,28 +1,17 @@
-// The drawing with its undo history. It is kept in the browser's storage between visits.
+// The drawing with its undo history.
 
 /** @import { Drawing } from "./types.js" */
-import { recall, remember } from "../shared/storage.js";
-import { toast } from "../toast.js";
 import { blank, SHAPES } from "./geometry.js";
 
 const MOST_STEPS = 200;
 const ONE_GESTURE_MS = 700;
-const SAVE_AFTER_MS = 400; // so that saving never delays the search after a stroke
 
 /** Sends `change`, and before it `replace` when the whole drawing gives way to another. */
 export class DrawingHistory extends EventTarget {
-  current = checked(recall("drawing"));
+  current = blank(SHAPES.landscape);
   /** @type {Drawing[]} */ past = [];
   /** @type {Drawing[]} */ future = [];
   #lastNudge = -Infinity;
-  #saveTimer = 0;
-
-  constructor() {
-    super();
-    const saveNow = () => this.#saveTimer && this.#save();
-    addEventListener("pagehide", saveNow);
-    document.addEventListener("visibilitychange", saveNow);
-  }
 
   /** @param {Drawing} drawing */
   commit(drawing) {
@@ -72,17 +61,7 @@ export class DrawingHistory extends EventTarget {
   #become(drawing) {
     this.current = drawing;
     this.#lastNudge = -Infinity;
-    clearTimeout(this.#saveTimer);
-    this.#saveTimer = setTimeout(() => this.#save(), SAVE_AFTER_MS);
     this.dispatchEvent(new Event("change"));
-  }
-
-  #save() {
-    this.#saveTimer = 0;
-    // Null fits where the drawing did not, and keeps an older drawing from coming back.
-    if (!remember("drawing", this.current) && remember("drawing", null)) {
-      toast("This drawing is too large to survive a reload. Save it to keep it.");
-    }
   }
 }
 

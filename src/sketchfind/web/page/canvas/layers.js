@@ -5,8 +5,6 @@
 import { clamp, contextOf, make } from "../dom.js";
 import { fillRing, prepare } from "./brushes.js";
 
-export { isBlank } from "./visible.js";
-
 const BOTTOM_TO_TOP = ["paint", "empty", "focus", "pen"];
 const INK = "#1d1f2b";
 const HIGHLIGHT = "#ffc400";

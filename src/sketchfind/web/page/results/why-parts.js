@@ -38,6 +38,13 @@ export function viewOf({ text, drawn, found, match }, sketch) {
   return { boxes: [before, after], row };
 }
 
+/** Shows the picture undimmed where a label was found. @param {PartMatch} part */
+export function spotOf({ found }) {
+  const spot = make("div", { className: "label" });
+  place(spot, found, FRAME);
+  return spot;
+}
+
 /** @param {Box} drawn @param {Box} found */
 function direction(drawn, found) {
   const [dx, dy] = [0, 1].map((axis) => centreOf(found)[axis] - centreOf(drawn)[axis]);

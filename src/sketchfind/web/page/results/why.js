@@ -7,9 +7,11 @@ import * as api from "../api.js";
 import { isBlank } from "../canvas/visible.js";
 import { byId, contextOf, make, setText } from "../dom.js";
 import { sentence } from "../wording.js";
-import { colourOf, viewOf } from "./why-parts.js";
+import { colourOf, spotOf, viewOf } from "./why-parts.js";
 
 const boxes = byId("overlay").appendChild(make("div", { id: "why-boxes" }));
+const spots = make("div", { id: "why-spots" });
+byId("overlay").prepend(spots);
 const rows = make("ul", { id: "why-parts" });
 byId("why-details").prepend(rows);
 
@@ -42,6 +44,8 @@ export async function showExplanation(hit, query) {
   ];
   setText("why-text", words.filter(Boolean).join(" "));
   boxes.replaceChildren(...parts.flatMap((part) => part.boxes));
+  spots.replaceChildren(...found.parts.filter(({ text }) => text).map(spotOf));
+  spots.style.setProperty("--picture", `url("${new URL(api.pictureUrl(hit, "large"), document.baseURI)}")`);
   rows.replaceChildren(...parts.map((part) => part.row));
   boxes.hidden = false;
   if (hasAreas) paintAreas(found.match);
