@@ -155,18 +155,20 @@ class _Run:
             by_filter.setdefault("", [])
         for text, topics in by_filter.items():
             query = self._queries.filtered(unfiltered, text)
+            places = [self._places[topic.line] for topic in topics]
             for setting, ranking in enumerate(
                 sweep.rankings(self._engine, query, [each.line for each in topics])
             ):
-                self._note(sweep.ranks, topics, setting, ranking)
+                ranks = self._ranks(ranking, topics if text else group)
+                sweep.ranks[places, setting] = [ranks[place] for place in places]
                 if not text:
-                    self._note(sweep.unfiltered_ranks, group, setting, ranking)
+                    sweep.unfiltered_ranks[list(ranks), setting] = list(ranks.values())
             if sweep.stroke_ranks and topics:
                 self._run_first_strokes(query, topics)
             if sweep.depth and query.condition:
                 ranking = self._engine.rank(Query(condition=query.condition), Auto())
-                for topic in topics:
-                    sweep.text_only[topic.line] = TextOnly(len(ranking.scores), self._rank(ranking, topic))
+                for place, rank in self._ranks(ranking, topics).items():
+                    sweep.text_only[sweep.rows[place].line] = TextOnly(len(ranking.scores), rank)
 
     def _run_first_strokes(self, query: Query, topics: list[Topic]) -> None:
         """What the page would have found part of the way through the drawing."""
@@ -187,11 +189,10 @@ class _Run:
             for place, setting in enumerate(self._sweep.settings):
                 with suppress(InputError):  # too little is drawn to search with, which is a miss
                     ranking = self._engine.rank(replace(query, sketch=begun.to_sketch()), setting)
-                    self._note(ranks, topics, place, ranking)
+                    ranks[places, place] = list(self._ranks(ranking, topics).values())
 
-    def _note(self, ranks: Array, topics: list[Topic], setting: int, ranking: Ranking) -> None:
-        for topic in topics:
-            ranks[self._places[topic.line], setting] = self._rank(ranking, topic)
-
-    def _rank(self, ranking: Ranking, topic: Topic) -> float:
-        return ranking.rank_of(self._sweep.relevant[topic.line]) or np.inf
+    def _ranks(self, ranking: Ranking, topics: list[Topic]) -> dict[int, float]:
+        """By each topic's place. Each target is looked up once, which takes as long as a quick method's search."""
+        targets = {self._places[each.line]: tuple(self._sweep.relevant[each.line]) for each in topics}
+        ranks = {target: ranking.rank_of(target) or np.inf for target in set(targets.values())}
+        return {place: ranks[target] for place, target in targets.items()}

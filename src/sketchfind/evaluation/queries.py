@@ -3,7 +3,7 @@
 import json
 import os
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -53,7 +53,7 @@ class Queries:
             if column == "words":
                 parts["text"] = cell
             elif column == "file":
-                parts["like"] = self._entry(self.rows_named(cell)).id
+                parts["like"] = self._entry(cell).id
             elif column in ("like", "unlike"):
                 examples = [self._source(column, each) for each in as_list(cell)]
                 parts[column] = examples if len(examples) > 1 else examples[0]
@@ -81,11 +81,13 @@ class Queries:
         path = self._topics.folder / os.fspath(cell).replace("\\", "/")
         if os.path.isfile(path):  # noqa: PTH113 (never raises)
             return path
-        if column in ("like", "unlike") and (rows := self.rows_named(os.fspath(cell))):
-            return self._entry(rows).path
+        if column in ("like", "unlike"):
+            return self._entry(os.fspath(cell)).path
         raise InputError(f"there is no {'sketch ' * (column == 'sketch')}file {path}")
 
-    def _entry(self, rows: Sequence[int]) -> Entry:
+    def _entry(self, name: str) -> Entry:
+        if not (rows := self.rows_named(name)):
+            raise InputError(f"no single file or indexed picture is named {name!r}")
         return self._engine.entries(rows[:1])[rows[0]][0]
 
 
