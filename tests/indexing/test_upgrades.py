@@ -20,9 +20,11 @@ from PIL import Image
 from servers import sketchfind
 
 from sketchfind import Library
+from sketchfind.errors import MissingExtra
 from sketchfind.features.feature import Inputs
 from sketchfind.features.versions import LEARNED
 from sketchfind.files.migrations import format_of, migrate
+from sketchfind.indexing.reading import Reader
 from sketchfind.media.thumbnails import encode_jpeg, working_pixels
 from sketchfind.store import contents, outdated
 from sketchfind.store.migrations import FORMAT_VERSION
@@ -127,6 +129,25 @@ def test_indexing_catches_up_and_keeps_ids_tags_and_features(old):
     info = old.info()
     assert (info.outdated, info.learned, info.damaged) == (0, 6, report.damaged)
     assert (old.add(model=False).unchanged, old.info().revision) == (7, info.revision)
+
+
+def test_a_watch_does_not_keep_trying_files_that_cannot_be_read_again(old, monkeypatch):
+    def one_pass():
+        with old._indexing(None, None, model=False) as run:
+            run.scan()
+            run.analyse()
+
+    plug_in(old)
+    tried = []
+    with monkeypatch.context() as lacking:
+        lacking.setattr(
+            Reader, "_read_again", lambda _, each: tried.append(each) or (each, MissingExtra("heic"))
+        )
+        one_pass()
+        one_pass()
+    assert (len(tried), old.info().outdated, old.info().pictures) == (6, 6, 7)
+    old.add(model=False)
+    assert old.info().outdated == 0
 
 
 def test_a_better_decoder_gives_new_thumbnails_and_features_under_the_same_id(old, monkeypatch):

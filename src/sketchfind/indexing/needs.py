@@ -43,10 +43,10 @@ def checked_additions(betas: Iterable[int], grids: Iterable[str], sizes: Iterabl
     )
 
 
-def checked_methods(sources: Iterable[MethodSource]) -> Methods:
+def checked_methods(sources: Iterable[MethodSource] | str) -> Methods:
     """Those of these methods whose features are stored only on request."""
     found: dict[str, type[Method]] = {}
-    for source in sources:
+    for source in [sources] if isinstance(sources, str) else sources:
         if isinstance(source, str) and "+" in source:  # a fusion needs what its members do
             found |= checked_methods(source.split("+"))
             continue

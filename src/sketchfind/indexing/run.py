@@ -42,7 +42,7 @@ class Run:
         self._filler = Filler(connection, self._files, self._columns, executor)
         self.report = Report()
         self._unread = self._outdated = 0
-        self._stage: Stage | None = None
+        self._waiting: Counter[Stage] = Counter()
         self._give_way: Callable[[], bool] = lambda: False
         self.plan(Needs(), monitor.workload)
         if lost := damage.drop_damage(database.path, connection, self._columns):
@@ -81,7 +81,8 @@ class Run:
             for root in scanned:
                 survey.scan(root, self._database.path, changed)
             self._files.commit()
-            self._unread, self._outdated = queue.count, outdated.count_outdated(self.connection)
+            self._unread = queue.count
+            self._outdated = outdated.count_due(self.connection, retry=self._needs.retry)
             self._filler.fill(self._needs.first, FIRST_BATCH, partial(self._step, "computing"))
             if queue.count:
                 self._read(queue)
@@ -122,24 +123,22 @@ class Run:
         self._files.commit()
 
     def _step(self, stage: Stage) -> None:
-        follows_work, self._stage = self._stage == stage, stage
-        first: Counter[Stage] = Counter(
-            {
-                "reading": self._unread,
-                "updating": self._outdated,
-                "computing": self._filler.missing(self._needs.first),
-            }
-        )
-        waiting = first | Counter(self._second.waiting(self._unread))
-        self._monitor.work(stage, waiting)
-        # Only after some work, or a folder that never rests would keep this from ever being done.
-        if follows_work and waiting and self._give_way():
+        computing = self._filler.missing(self._needs.first)
+        first: dict[Stage, int] = {
+            "reading": self._unread,
+            "updating": self._outdated,
+            "computing": computing,
+        }
+        before, self._waiting = self._waiting, Counter(first) | Counter(self._second.waiting(self._unread))
+        self._monitor.work(stage, self._waiting)
+        # Only just after some work was kept, or a long clip in a folder that never rests would never be done.
+        if before[stage] > self._waiting[stage] and self._waiting and self._give_way():
             raise Stopped
 
     def _retry(self) -> None:
         damage.reread_lost_thumbnails(self.connection)
         self._files.commit()
-        self._outdated = outdated.count_outdated(self.connection)
+        self._outdated = outdated.count_due(self.connection, retry=True)
         for feature in self._needs.first:
             self._filler.retry(feature, partial(self._step, "computing"))
 
@@ -174,6 +173,7 @@ class Run:
                     self._renew(content, result)
                 self._outdated -= len(batch)
                 self._commit_batch("updating")
+        outdated.postpone_the_rest(self.connection)
 
     def _renew(self, content: outdated.Outdated, result: Decoded | Exception) -> None:
         """A content that can no longer be decoded stays as it is. One that is out of reach is tried again."""

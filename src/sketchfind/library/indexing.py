@@ -26,6 +26,7 @@ class Indexing(Roots):
     _own_methods: Methods = {}  # noqa: RUF012 (replaced, never changed)
     """Those given to `add`, which need not be installed."""
     _retry = True
+    """Each `add` tries again what has failed before, but a watch only until its first whole pass."""
 
     def add(
         self,
@@ -33,7 +34,7 @@ class Indexing(Roots):
         model: bool = True,
         tags: AnyPath | None = None,
         exclude: Sequence[str] | None = None,
-        methods: Iterable[MethodSource] | MethodSource = (),
+        methods: Iterable[MethodSource] | str = (),
         betas: Iterable[int] = (),
         grids: Iterable[str] = (),
         sizes: Iterable[int] = (),
@@ -52,8 +53,7 @@ class Indexing(Roots):
         roots = self._checked_roots(paths)
         table = read_tag_table(absolute(tags)) if tags else None
         edges = needs.checked_additions(betas, grids, sizes)
-        is_one = isinstance(methods, str) or not isinstance(methods, Iterable)
-        asked = needs.checked_methods([methods] if is_one else methods)  # type: ignore[arg-type,list-item]
+        asked = needs.checked_methods(methods)
         self._retry = True
         with self._indexing(
             progress, stop, model=model, create=bool(roots), edges=edges, methods=asked

@@ -47,9 +47,15 @@ def mark_outdated(connection: sqlite3.Connection) -> None:
     put_setting(connection, "readers", current)
 
 
-def count_outdated(connection: sqlite3.Connection) -> int:
-    """Those whose files are online."""
-    return int(connection.execute(f"SELECT count(DISTINCT content.id) FROM {_WITHIN_REACH}").fetchone()[0])
+def count_due(connection: sqlite3.Connection, *, retry: bool) -> int:
+    """Those whose folders are online. Without `retry` it is 0 until there are more than were postponed."""
+    (count,) = connection.execute(f"SELECT count(DISTINCT content.id) FROM {_WITHIN_REACH}").fetchone()
+    return int(count) if retry or count > get_setting(connection, "postponed", 0) else 0
+
+
+def postpone_the_rest(connection: sqlite3.Connection) -> None:
+    """They are only in the cloud, or need an extra, and a watch should not try them every half minute."""
+    put_setting(connection, "postponed", count_due(connection, retry=True))
 
 
 def list_outdated(connection: sqlite3.Connection) -> list[Outdated]:
