@@ -109,6 +109,10 @@ def test_words_suggest_filters(albums, text, filter, rest, count):
     assert len(albums.search(filter=filter)) == count
 
 
+def test_part_of_a_longer_name_is_not_suggested(albums):
+    assert [each.label for each in albums.suggest("new york july 2021")] == ["July 2021", "New York", "2021"]
+
+
 @pytest.mark.parametrize("text", ["", "a dog in 1999", "-rome", "coast", '- " \udcff'])
 def test_nothing_is_suggested_that_finds_nothing(albums, text):
     assert albums.suggest(text) == []

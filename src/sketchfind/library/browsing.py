@@ -70,10 +70,10 @@ class Browsing(Reading):
 
     def suggest(self, text: str) -> list[Suggestion]:
         """Filters for the dates, places, people, folders and tags that these words name, the likeliest first."""
-        from sketchfind.query.suggestions import folders_by_words, suggest
+        from sketchfind.query.suggestions import folder_words, suggest
 
         with self._snapshots.open() as (snapshot, connection):
-            folders = snapshot.listed("folders", lambda: folders_by_words(connection))
+            folders = snapshot.listed("folders", lambda: folder_words(connection))
             return suggest(connection, self.view, _clean(text), folders)
 
     def leads(self, picture_id: str) -> list[Lead]:

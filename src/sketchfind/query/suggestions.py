@@ -13,7 +13,7 @@ from sketchfind.store import conditions, vocabulary
 from sketchfind.store.conditions import Condition
 from sketchfind.store.lookup import Entry
 from sketchfind.store.view import View
-from sketchfind.store.words import fold, words
+from sketchfind.store.words import words
 
 Kind: TypeAlias = Literal["year", "month", "day", "place", "person", "folder", "tag", "camera"]
 
@@ -50,36 +50,39 @@ class Completion:
     count: int
 
 
-def folders_by_words(connection: sqlite3.Connection) -> dict[tuple[str, ...], str]:
-    """Folders' names by their words. Numbers are left out, so that "Rome" names the folder "2019-07 Rome"."""
-    found = {}
-    for name in sorted(vocabulary.folder_names(connection), key=len, reverse=True):
-        found[tuple(word for word in words(name) if not word.isdigit())] = name
-    found.pop((), None)
-    return found
+def folder_words(connection: sqlite3.Connection) -> set[tuple[str, ...]]:
+    """The words of each folder's name. Numbers are left out, so that "Rome" names the folder "2019-07 Rome"."""
+    names = vocabulary.folder_names(connection)
+    return {tuple(word for word in words(name) if not word.isdigit()) for name in names} - {()}
 
 
 def suggest(
-    connection: sqlite3.Connection, view: View, text: str, folders: dict[tuple[str, ...], str]
+    connection: sqlite3.Connection, view: View, text: str, folders: set[tuple[str, ...]]
 ) -> list[Suggestion]:
-    """A filter for each run of words that names a date, place, person, folder or tag with some pictures."""
+    """A filter for each run of words that names a date, place, person, folder or tag with some pictures.
+
+    The longest runs come first, and the tag "New York" leaves no room for the tag "York".
+    """
     unwanted = [found[0] for found in UNWANTED.finditer(text)]
     typed = UNWANTED.sub("", text).split()
-    found: dict[str, tuple[int, Suggestion]] = {}
+    found: list[Suggestion] = []
+    taken: set[tuple[Kind, int]] = set()
     for length in range(_LONGEST_NAME, 0, -1):
+        of_this_length = []
         for start in range(min(len(typed) - length + 1, _MOST_WORDS)):
             name = " ".join(typed[start : start + length]).strip(_PUNCTUATION)
             cut = start - (start > 0 and typed[start - 1].lower() in _PREPOSITIONS)
             rest = " ".join([*typed[:cut], *typed[start + length :], *unwanted])
             for lead, count in _named(connection, view, name, folders):
-                if count:
-                    found.setdefault(lead.filter, (length, Suggestion(**vars(lead), text=rest, count=count)))
-    ordered = sorted(found.values(), key=lambda each: (-each[0], _ORDER.index(each[1].kind), -each[1].count))
-    return [suggestion for _, suggestion in ordered[:_MOST_SUGGESTIONS]]
+                if count and (lead.kind, start) not in taken:
+                    of_this_length.append(Suggestion(**vars(lead), text=rest, count=count))
+                    taken.update((lead.kind, place) for place in range(start, start + length))
+        found += sorted(of_this_length, key=lambda each: (_ORDER.index(each.kind), -each.count))
+    return list({each.filter: each for each in found}.values())[:_MOST_SUGGESTIONS]
 
 
 def _named(
-    connection: sqlite3.Connection, view: View, name: str, folders: dict[tuple[str, ...], str]
+    connection: sqlite3.Connection, view: View, name: str, folders: set[tuple[str, ...]]
 ) -> Iterator[tuple[Lead, int]]:
     def count(condition: Condition) -> int:
         return vocabulary.count_files(connection, view.narrowed(condition))
@@ -97,11 +100,8 @@ def _named(
         for shown, files in vocabulary.values(connection, view, kind, name, prefix=False):
             yield Lead(kind, shown, term(kind, shown)), files
     if view.paths and tuple(named := words(name)) in folders:
-        label = folders[tuple(named)] if fold(folders[tuple(named)]) == fold(name) else name
-        yield (
-            Lead("folder", label, term("folder", label)),
-            count(conditions.has_words(named, ["folder"], prefix=False)),
-        )
+        in_folder = conditions.has_words(named, ["folder"], prefix=False)
+        yield Lead("folder", name, term("folder", name)), count(in_folder)
 
 
 def complete(connection: sqlite3.Connection, view: View, typed: str, limit: int) -> list[Completion]:

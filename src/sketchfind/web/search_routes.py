@@ -27,9 +27,7 @@ _BINARY_BODY = {
 }
 
 
-def search_routes(library: Searching, *, read_only: bool = False) -> APIRouter:
-    if read_only:
-        library = library.restricted()
+def search_routes(library: Searching) -> APIRouter:
     router = APIRouter(tags=["search"])
     router.include_router(browse_routes(library))
     # A search uses every core by itself, so more at once would only make each slower.
