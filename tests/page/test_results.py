@@ -36,12 +36,14 @@ def test_the_viewer_tells_the_facts_and_leads_on(archivist):
     user.press("Same folder")
     expect(user.tiles).to_have_count(3)
     user.tiles.first.click()
-    user.press("Taken around then")
-    expect(user.tiles).to_have_count(2)
+    user.press("Same day")
+    expect(user.tiles).to_have_count(1)
+    user.chips.get_by_role("button").click()
+    expect(user["count"]).to_have_text("among 10")
     user.tiles.first.click()
     user["more-like"].click()
     expect(user.chips.first).to_have_text("Like 010.jpg")
-    user.sees_first("011.jpg")
+    assert "010.jpg" not in user.names()
 
 
 def test_copies_fold_and_pages_stack(archivist):

@@ -75,6 +75,25 @@ def test_a_file_that_has_gone_is_reported_as_such(serve, library, tmp_path):
     expect(user.tiles).to_have_count(2)
 
 
+def test_a_poor_or_empty_answer_is_given_its_reason(user):
+    changes = {"nothing_fits": True}
+
+    def answer(route):
+        found = route.fetch().json()
+        hits = [hit | {"fit": "poor"} for hit in found["results"]]
+        route.fulfill(json=found | {"results": hits} | changes)
+
+    user.page.route("**/api/search", answer)
+    user.press_on_tile(user.names()[0], "More like this")
+    expect(user["heading"]).to_have_text("Nothing fits well")
+    user.tiles.first.click()
+    expect(user["facts"]).to_contain_text("Poor · 1 of 59")
+    user.press("Close")
+    changes = {"results": [], "length": 0, "total": 0, "passing": 30, "unanalysed": 30}
+    user.filter("kind:photo")
+    expect(user["nothing"]).to_contain_text("30 pictures that this filter lets through must be analysed")
+
+
 def test_offline_pictures(serve, library, tmp_path):
     library.add(folder := scenes.write_photos(tmp_path / "drive", [1]), model=False)
     shutil.rmtree(folder)
@@ -92,7 +111,7 @@ def test_read_only_under_a_sub_path(serve, archive):
     user = serve(proxy, "/museum/")
     user.filter("date:2019")
     user.tiles.first.click()
-    expect(user["around-then"]).to_be_visible()
+    expect(user["same-day"]).to_be_visible()
     for hidden in "download", "same-folder", "show-skipped", "keep", "reveal", "copy-path":
         expect(user[hidden]).to_be_hidden()
     user.press("Close")

@@ -5,7 +5,6 @@
 
 export const UNREACHABLE = 0;
 export const SUPERSEDED = 409;
-export const MAX_UPLOAD_BYTES = 64 * 2 ** 20;
 
 // Not crypto.randomUUID, which plain http on a LAN lacks.
 const client = crypto.getRandomValues(new Uint32Array(3)).join("-");

@@ -28,8 +28,8 @@ export function summarise({ length, answer }, store) {
   else if (isFiltered && !passing)
     showNothing("No picture matches", "Nothing passes this filter.", remedies(store));
   else if (unanalysed) {
-    const waiting = `${counted(unanalysed, "picture")} ${isFiltered ? "that this filter lets through " : ""}must be analysed before this search can rank them.`;
-    showNothing("Not analysed yet", waiting);
+    const which = counted(unanalysed, "picture") + (isFiltered ? " that this filter lets through" : "");
+    showNothing("Not analysed yet", `${which} must be analysed first.`);
   } else showNothing("No picture matches", "Try another example, or another method.");
 }
 

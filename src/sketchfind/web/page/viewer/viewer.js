@@ -58,7 +58,7 @@ export class Viewer {
       "copy-link": ({ picture }) => copyLink(picture),
       reveal: ({ picture }) => reveal(picture),
       "same-folder": () => this.#follow(this.#lead("folder")),
-      "around-then": () => this.#follow(this.#lead("day")),
+      "same-day": () => this.#follow(this.#lead("day")),
       "open-stack": ({ position }) => {
         grid.openStack(position);
         this.#dialog.close();
@@ -161,11 +161,11 @@ export class Viewer {
       "copy-link": hasClipboard && status?.read_only,
       "open-stack": hidesOthers,
       "same-folder": picture.path,
-      "around-then": picture.date,
+      "same-day": picture.date,
     };
     for (const [id, isOffered] of Object.entries(offered)) byId(id).hidden = !isOffered;
     byId("same-folder", HTMLButtonElement).disabled = !this.#lead("folder");
-    byId("around-then", HTMLButtonElement).disabled = !this.#lead("day");
+    byId("same-day", HTMLButtonElement).disabled = !this.#lead("day");
   }
 
   /** @param {Shown} shown */
