@@ -8,8 +8,8 @@ import numpy as np
 from sketchfind.arrays import Array
 
 RECALL_AT = (1, 10, 100)
-RESAMPLES, RESAMPLING_SEED = 2000, 0
-TOP_SETTINGS = 30
+RESAMPLES, RESAMPLING_SEED = 2000, 0  # 50 resamples then lie beyond each end of an interval
+TOP_SETTINGS = 30  # the paper's, in section 6.4
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,10 @@ from sketchfind.arrays import Array
 from sketchfind.ink.sketch import SIDE
 from sketchfind.kernels.compiled import kernel
 
-MIN_BETA, MAX_BETA = 2, 50
-BETAS = (2, 5, 8, 10, 12, 15, 20, 25)
+MIN_BETA, MAX_BETA = 2, 50  # the paper's range
+BETAS = (2, 5, 8, 10, 12, 15, 20, 25)  # those of its evaluation
 SLOPE_PER_BETA = 0.8
-SMOOTHING = 2.5
+SMOOTHING = 2.5  # σ in pixels: fine texture goes, since nobody draws it
 EDGE_CONSTANTS = (SIDE, SLOPE_PER_BETA, SMOOTHING)
 """What shapes every edge map. A column made with other values is computed again."""
 

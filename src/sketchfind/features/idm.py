@@ -9,7 +9,7 @@ from sketchfind.features.edges import EDGE_CONSTANTS, EdgePoints, count_in_bins,
 from sketchfind.features.feature import Feature, Inputs
 from sketchfind.ink.sketch import SIDE
 
-DEFAULT_SIZE = 32
+DEFAULT_SIZE = 32  # the paper's
 CROSSING = 0.3
 """A small pixel is an edge where the line within it is at least this share of its side long."""
 

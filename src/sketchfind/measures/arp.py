@@ -5,7 +5,7 @@ import numpy as np
 from sketchfind.arrays import Array
 from sketchfind.features.arp import Grid, counts_of
 from sketchfind.kernels.compiled import summing_kernel
-from sketchfind.measures.mpeg7 import scan_rows
+from sketchfind.measures.scanning import scan_rows
 
 
 def raw_distances(

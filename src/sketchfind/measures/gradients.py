@@ -6,7 +6,7 @@ from sketchfind.arrays import Array
 from sketchfind.features.gradients import TENSOR_UNIT
 from sketchfind.kernels.compiled import kernel
 from sketchfind.measures.manhattan import FULL_WEIGHT, least_manhattan
-from sketchfind.measures.mpeg7 import scan_rows
+from sketchfind.measures.scanning import scan_rows
 
 
 def hog_distances(query: Array, column: Array, rows: Array, weights: Array) -> Array:

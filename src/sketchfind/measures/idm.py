@@ -19,7 +19,7 @@ from sketchfind.kernels.cores import in_slices
 from sketchfind.kernels.intrinsics import aligned_bytes, popcount
 
 MAX_CONTEXT = 3  # a strip must fit in a byte
-_LANES = 128
+_LANES = 128  # a whole number of vector registers on any processor
 _FIRST_SHARE = 0.6  # of the weight is summed for every map before any is given up
 # A second pass cuts the strips again, which pays only for a wide warp over many maps.
 _EARLY_FROM_WARP, _EARLY_FROM_MAPS = 4, 20_000

@@ -1,8 +1,6 @@
 """The standard distances of the MPEG-7 descriptors, from one record to given rows of a column."""
 
 import math
-from collections.abc import Callable
-from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -13,26 +11,13 @@ from sketchfind.features.mpeg7.colour_layout import USUAL_LENGTHS
 from sketchfind.features.mpeg7.dominant_colour import Palette
 from sketchfind.features.mpeg7.edge_histogram import RECORD_UNIT
 from sketchfind.kernels.compiled import kernel
-from sketchfind.kernels.cores import in_slices
 from sketchfind.measures.manhattan import least_manhattan
+from sketchfind.measures.scanning import Distances, scan_rows
 
-Distances: TypeAlias = Callable[[Array, Array, Array], Array]
-"""From a query's record, a column and row numbers to a float32 distance a row."""
-
-_THREAD_ROWS = 8000  # below which a second thread only costs time
 _LAYOUT_WEIGHTS = ((3, 3, 3), (2, 2, 2), (4, 2, 2))  # of the first terms of Y, Cb and Cr; the rest weigh 1
 _SIMILARITY_SLOPE = 1 / (1.2 * math.sqrt(NEAR))
-_PALETTE_BLOCK = 64
-_LOW_VARIANCE, _HIGH_VARIANCE = 60, 90
-
-
-def scan_rows(scan: Callable[..., None], column: Array, rows: Array, *query: Any) -> Array:
-    """Share `scan(column, rows, distances, *query)` among the cores."""
-    distances = np.empty(len(rows), np.float32)
-    in_slices(
-        lambda part: scan(column, rows[part], distances[part], *query), len(rows), at_least=_THREAD_ROWS
-    )
-    return distances
+_PALETTE_BLOCK = 64  # rows, whose colours then fit the nearest cache
+_LOW_VARIANCE, _HIGH_VARIANCE = 60, 90  # what the reference software takes a variance bit to mean
 
 
 def colour_structure_distances(query: Array, column: Array, rows: Array) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 from sketchfind.arrays import Array
 from sketchfind.features.picturefinder import CELLS, COLOURS, WHOLE_SHARE
 from sketchfind.kernels.compiled import kernel
-from sketchfind.measures.mpeg7 import scan_rows
+from sketchfind.measures.scanning import scan_rows
 
 _Colour: TypeAlias = tuple[np.int16, np.int16, np.int16, np.int16]  # share, L, a and b
 

@@ -7,13 +7,12 @@ from typing import Annotated
 from fastapi import APIRouter, FastAPI, Header, Request, Response
 from fastapi import Path as InPath
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import JSONResponse
 
 from sketchfind.errors import InputError, NotFound, SketchfindError
 from sketchfind.library import Library
 from sketchfind.serving.access import Access
 from sketchfind.serving.base import add_page, guarded_app
-from sketchfind.serving.problems import Refusal
+from sketchfind.serving.problems import Refusal, answer_to
 from sketchfind.serving.request_queue import RequestQueue
 from sketchfind.study import limits, messages, wording
 from sketchfind.study.course import Course
@@ -34,10 +33,10 @@ def create_app(study: Study, *, access: Access | None = None, library: Library |
     app = guarded_app(access or Access(), docs=False, max_body_bytes=limits.MAX_BODY_BYTES)
 
     @app.exception_handler(StudyUnavailable)
-    async def hide_the_reason(_request: Request, error: StudyUnavailable) -> JSONResponse:
+    async def hide_the_reason(_request: Request, error: StudyUnavailable) -> Response:
         # It names folders, so only the researcher sees it.
         logging.getLogger(__name__).error("error: %s", error)
-        return JSONResponse({"detail": "the study is not available just now"}, 503)
+        return answer_to(Refusal(503, "study_unavailable", "the study is not available just now"))
 
     course = Course(study)
     app.include_router(_common_routes(study, course))

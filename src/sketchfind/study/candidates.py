@@ -11,7 +11,7 @@ from sketchfind.search.engine import Engine
 from sketchfind.search.ranking import best_first, scrambled
 from sketchfind.study.design import BASELINES, Design
 from sketchfind.study.records import TopTen
-from sketchfind.study.trials import lots
+from sketchfind.study.trials import seeded_random
 
 TOP = 10
 
@@ -72,6 +72,8 @@ class Candidates:
             self._notes[name][str(error)] = None
         rows = ranking.rows
         last_place = np.finfo(scores.dtype).min
-        lot = scrambled(self._engine.keys(), lots(self._design.seed, picture_id, name).getrandbits(64))
+        lot = scrambled(
+            self._engine.keys(), seeded_random(self._design.seed, picture_id, name).getrandbits(64)
+        )
         best = best_first(np.nan_to_num(scores, nan=last_place), lot, rows, TOP)
         return TopTen(row, name, rows[best].tolist(), int((scores[best] > -np.inf).sum()))

@@ -11,7 +11,7 @@ PAPER_MEASURES = (
     *(*PAPER_PAIRS, "mpeg7", "random"),
 )
 BASELINES = ("random", "tags")
-MIN_ANSWERS = 50
+MIN_ANSWERS = 50  # the example paper drops participants with fewer
 
 
 class Kind(StrEnum):

@@ -6,8 +6,8 @@ from collections.abc import Callable, Hashable
 
 from fastapi import HTTPException
 
-MAX_BODY_BYTES = 2**20
-MAX_DRAWN_POINTS = 20_000
+MAX_BODY_BYTES = 2**20  # also what nginx lets through by default
+MAX_DRAWN_POINTS = 20_000  # these fit in one request
 REQUESTS_PER_SECOND, REQUESTS_AT_ONCE = 10, 100  # for each participant
 JOINS_PER_SECOND, JOINS_AT_ONCE = 1, 200  # for the whole study: behind a proxy, everyone has one address
 

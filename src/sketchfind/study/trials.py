@@ -8,23 +8,25 @@ from random import Random
 from sketchfind.study.records import Tile
 from sketchfind.study.store import Study
 
-CANDIDATES = 7
+CANDIDATES = 7  # as in the example paper
 
 
-def lots(*purpose: object) -> Random:
-    """The same generator for the same purpose, in any process."""
+def seeded_random(*purpose: object) -> Random:
+    """A generator whose numbers depend only on these values, in any process."""
     return Random(" ".join(map(str, purpose)))
 
 
 def query_of(study: Study, participant: int, trial: int) -> int:
     """Each participant goes through all the queries in an order of their own before any comes again."""
     lap, place = divmod(trial - 1, len(study.queries))
-    return lots(study.design.seed, "order", participant, lap).sample(study.queries, len(study.queries))[place]
+    return seeded_random(study.design.seed, "order", participant, lap).sample(
+        study.queries, len(study.queries)
+    )[place]
 
 
 def tiles_of(study: Study, participant: int, trial: int) -> list[Tile]:
     query = query_of(study, participant, trial)
-    random = lots(study.design.seed, "tiles", participant, trial)
+    random = seeded_random(study.design.seed, "tiles", participant, trial)
     return draw_tiles(random, query, study.top_tens(query), len(study.pictures))
 
 

@@ -12,6 +12,7 @@ from sketchfind.kernels.compiled import kernel
 
 __all__ = ["MAX_COLOURS", "Colour", "Palette", "describe", "record"]
 
+# The reference software's thresholds.
 _HIGH_VARIANCE = 50
 _LEAST_COHERENCE = 0.7
 

@@ -18,6 +18,7 @@ _LEVELS = np.array(
 )
 _TYPES = len(_LEVELS)
 _MIDPOINTS = (_LEVELS[:, :-1] / 1e6 + _LEVELS[:, 1:] / 1e6) / 2
+# The reference software's: how many blocks to aim at, the least side in pixels, and the weakest edge.
 _BLOCKS = 1100
 _LEAST_SIDE = 70
 _LEAST_STRENGTH = 11

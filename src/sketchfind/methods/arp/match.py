@@ -21,7 +21,7 @@ from sketchfind.methods.stored_edges import betas_within, edges_of_hit, grid_nam
 from sketchfind.search.context import Search
 from sketchfind.search.explanation import Explanation
 
-_VECTOR_BYTES = 32
+_VECTOR_BYTES = 32  # one AVX2 register
 _TURNS_A_SECTOR = 3  # for explanations: steps of 15° on the usual grid
 
 

@@ -12,8 +12,9 @@ from sketchfind.features import gradients, mpeg7, picturefinder
 from sketchfind.features.feature import Feature, Inputs
 from sketchfind.ink.sketch import Sketch
 from sketchfind.measures.gradients import hog_distances, tensor_distances
-from sketchfind.measures.mpeg7 import DISTANCES, Distances
+from sketchfind.measures.mpeg7 import DISTANCES
 from sketchfind.measures.picturefinder import distances as picturefinder_distances
+from sketchfind.measures.scanning import Distances
 from sketchfind.methods.areas import cell_weights
 from sketchfind.search.context import Search
 from sketchfind.search.method import Method

@@ -17,7 +17,8 @@ from sketchfind.search.context import Search
 from sketchfind.search.explanation import Explanation
 
 _FULL_WEIGHT = 255
-_EXPLAINED_BLOCKS = 8
+_EXPLAINED_BLOCKS = 8  # a side; single pixels would show as noise
+_NO_MATCH = 1 / 3  # of a patch's pixels differing shows as the poorest match
 
 
 class IdmMatch:
@@ -68,7 +69,7 @@ class IdmMatch:
         for block in np.unique(blocks[self._query.weights > 0]):
             weights = self._query.weights * (blocks == block)
             cost = self._query._replace(weights=weights).distances(maps[beta], only)[0] / weights.sum()
-            match[blocks == block] = max(0, 1 - 3 * cost / (2 * self._method.context + 1) ** 2)
+            match[blocks == block] = max(0, 1 - cost / (2 * self._method.context + 1) ** 2 / _NO_MATCH)
         picture = np.unpackbits(maps[beta], count=size * size, bitorder="little").reshape(size, size) > 0
         return Explanation(
             lines=self._search.sketch.lines,

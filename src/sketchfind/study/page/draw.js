@@ -49,7 +49,6 @@ export async function draw({ about, code, outbox, stopped }, trial, draft) {
   };
   const pad = new Pad(find(screen, "canvas", HTMLCanvasElement), aspect, about.max_points, draft, changed);
   changed();
-  stopped.addEventListener("abort", () => screen.inert || save());
   find(screen, ".undo", HTMLElement).addEventListener("click", () => pad.undo());
   find(screen, ".clear", HTMLElement).addEventListener("click", () => pad.clear());
   const handedIn = await new Promise((resolve) => {

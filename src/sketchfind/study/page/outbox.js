@@ -7,8 +7,8 @@ import { recall, remember } from "./shared/storage.js";
 /** @typedef {{code: string, path: string, body: unknown}} Letter */
 
 export class Outbox {
-  /** Whether the server has turned something down for good. It stays stored, and is tried at the next visit. */
-  refused = false;
+  /** The codes of those whose work the server turned down. It stays stored, and is tried at the next visit. */
+  refused = new Set();
   /** Whether all that is unsent would survive closing the page. */
   stored = true;
   /** @type {Map<string, Letter>} */
@@ -64,7 +64,7 @@ export class Outbox {
       while (this.#unsent.has(key)) reply = await persist((signal) => this.#sendNewest(key, signal));
       return reply;
     } catch (error) {
-      this.refused = true;
+      this.refused.add(this.#unsent.get(key)?.code);
       this.#unsent.delete(key);
       throw error;
     } finally {

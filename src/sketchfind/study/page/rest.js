@@ -13,7 +13,7 @@ export async function rest(code, outbox, finished) {
     const choice = either(screen, ".primary", ".leave");
     write(screen, "code", spaced(code));
     if (finished) for (const part of screen.querySelectorAll(".unfinished")) part.remove();
-    tellWhatIsSaved(screen, outbox);
+    tellWhatIsSaved(screen, code, outbox);
     const goesOn = await choice;
     screen.inert = true;
     notify("");
@@ -22,14 +22,14 @@ export async function rest(code, outbox, finished) {
   }
 }
 
-/** @param {HTMLElement} screen @param {import("./outbox.js").Outbox} outbox */
-async function tellWhatIsSaved(screen, outbox) {
+/** @param {HTMLElement} screen @param {string} code @param {import("./outbox.js").Outbox} outbox */
+async function tellWhatIsSaved(screen, code, outbox) {
   const meanwhile = outbox.stored
     ? "If you close this page first, this browser will send the rest when you come back."
     : "Please keep this page open.";
   write(screen, ".saved", `Still sending your work… ${meanwhile}`);
   await outbox.emptied();
-  const outcome = outbox.refused
+  const outcome = outbox.refused.has(code)
     ? "The study did not accept some of your work. Please tell the person who runs it."
     : "Your answers are saved. You can close this page.";
   write(screen, ".saved", outcome);
