@@ -8,6 +8,7 @@ import subprocess
 import pytest
 import scenes
 from family import save, stems
+from media.samples import pdf
 from servers import COMMAND, sketchfind
 
 from sketchfind import Library
@@ -173,3 +174,21 @@ def test_paths_cannot_steer_a_terminal(library, tmp_path):
     assert os.read(ours, 4096).strip().endswith(rb"a\x1b[2J.jpg")
     os.close(ours)
     os.close(theirs)
+
+
+def test_a_pdfs_pages_are_found_by_their_text_and_stack(library, tmp_path):
+    folder = scenes.write_photos(tmp_path / "archive", [1])
+    pages = ["crowned lion", "crowned eagle", "anchor"]
+    (folder / "volume.pdf").write_bytes(pdf([f"BT /F 40 Tf 50 300 Td ({text}) Tj ET" for text in pages]))
+    (tmp_path / "table.csv").write_text("file,identifier,title\n001.jpg,MS 17/b,Anchor\n")
+    library.add(folder, tags=tmp_path / "table.csv", model=False)
+
+    def found(filter, **options):
+        return [(hit.path.stem, hit.page) for hit in library.search(filter=filter, **options)]
+
+    assert found("crown*") == [("volume", 1), ("volume", 2)]
+    assert found('volume -"crowned lion"', sort="best") == [("volume", 2), ("volume", 3)]
+    assert sorted(found("anchor")) == [("001", None), ("volume", 3)]
+    assert found("text:anchor") == [("volume", 3)]
+    assert found('identifier:"ms 17"') == [("001", None)]
+    assert [hit.stack_size for hit in library.search(filter="crowned", stack=True)] == [2]

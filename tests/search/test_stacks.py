@@ -56,6 +56,15 @@ def test_nearly_identical_pictures_stack(library, folder):
     assert not any(hit.stack for hit in library.search())
 
 
+def test_a_long_stack_can_be_cut_short(library, folder):
+    library.add(folder, model=False)
+    whole, cut = (library.search(scenes.drawing(1), stack=True, stack_limit=most) for most in (None, 2))
+    assert [(hit.stack_size, hit.stack) for hit in cut] == [
+        (1 + len(hit.stack), hit.stack[:2]) for hit in whole
+    ]
+    assert cut[0].stack_size == 4
+
+
 def test_they_stack_with_the_model_too(library, folder, network):
     with type(library)(library.path, network=network) as analysed:
         analysed.add(folder)

@@ -128,7 +128,7 @@ def _picture(hit: "Hit") -> str:
         f"page {hit.page}" if hit.page else "",
         "" if hit.time is None else f"at {hit.time // 60:.0f}:{hit.time % 60:04.1f}",
         f"+{len(hit.copies)}" if hit.copies else "",
-        f"stack of {1 + len(hit.stack)}" if hit.stack else "",
+        f"stack of {hit.stack_size}" if hit.stack else "",
         "offline" if hit.offline else "",
     ]
     return f"{hit.path} ({', '.join(filter(None, remarks))})" if any(remarks) else str(hit.path)

@@ -42,6 +42,7 @@ class Searching(Browsing):
         offset: int = 0,
         sort: Sort | None = None,
         stack: bool = False,
+        stack_limit: int | None = None,
         fold: bool = False,
         per_clip: int = 3,
         lenient: bool = False,
@@ -52,7 +53,8 @@ class Searching(Browsing):
 
         `weights` is a grey picture that says how much each part of the sketch counts. Without anything to score by,
         the newest come first. `fold` makes one hit of identical copies and RAW+JPEG pairs, and `stack` also of
-        nearly identical pictures. Unless stacked, a clip gives at most `per_clip` hits (0: any number).
+        nearly identical pictures, of which `hit.stack` lists at most `stack_limit`. Unless stacked, a clip gives at
+        most `per_clip` hits (0: any number).
 
         With `lenient`, parts that the method cannot use and examples that are gone are left out, not refused.
         With `hold`, the results carry a `listing`: give it with the same query for more pages of that very list.
@@ -61,8 +63,8 @@ class Searching(Browsing):
         from sketchfind.search.layout import Layout
         from sketchfind.search.listing import Listing
 
-        if (limit is not None and limit < 1) or offset < 0:
-            raise InputError("the limit must be at least 1, and the offset at least 0")
+        if (limit is not None and limit < 1) or offset < 0 or (stack_limit or 0) < 0:
+            raise InputError("the limit must be at least 1, and offset and stack_limit at least 0")
         chosen = as_method(method)
         with self.engine() as engine:
 
@@ -78,7 +80,7 @@ class Searching(Browsing):
                 layout = Layout(sort, fold, stack, per_clip)
                 found = Listing(engine, query(), chosen, layout, limit and offset + limit)
                 listing = self._held.hold(found) if hold or listing else None
-            results = found.page(engine, query, offset, limit)
+            results = found.page(engine, query, offset, limit, stack_limit)
         results.listing = listing
         results.notes = [self._as_told(note) for note in results.notes]
         return results

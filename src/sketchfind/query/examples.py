@@ -29,7 +29,7 @@ from sketchfind.store import lookup
 from sketchfind.store.view import View
 from sketchfind.store.words import fold
 
-ExampleSource: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | Array | lookup.Entry
+ExampleSource: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | Array | lookup.Entry | Example
 
 MAX_FRAMES = 8
 _REMEMBERED = 128  # thumbnails of about 30 KB
@@ -55,6 +55,8 @@ class ExampleReader:
         self._lock = Lock()
 
     def read(self, source: ExampleSource, connection: sqlite3.Connection) -> Example:
+        if isinstance(source, Example):
+            return source
         if isinstance(source, lookup.Entry):
             try:
                 return self._by_id(source.id, connection)
@@ -67,8 +69,7 @@ class ExampleReader:
         if isinstance(source, Image.Image | np.ndarray):
             return _outside([as_srgb(source, area=AREA)], Metadata())
         if isinstance(source, bytes):
-            picture, metadata = read_upload_with_metadata(source, area=AREA)
-            return _outside([picture.image], metadata)
+            return uploaded_example(source)
         return self._by_path(absolute(source), connection)
 
     def _by_id(self, picture_id: str, connection: sqlite3.Connection) -> Example:
@@ -101,6 +102,12 @@ class ExampleReader:
     def _tags(self, connection: sqlite3.Connection, row: int) -> frozenset[str]:
         entries = lookup.entries(connection, [row], view=self._view).get(row, [])
         return frozenset(fold(tag) for entry in entries for tag in entry.tags)
+
+
+def uploaded_example(data: bytes) -> Example:
+    """From a file's bytes, within the limits for what strangers send."""
+    picture, metadata = read_upload_with_metadata(data, area=AREA)
+    return _outside([picture.image], metadata)
 
 
 def _outside_file(path: Path) -> Example:

@@ -31,6 +31,8 @@ class Hit(Entry):
     """With `fold` or `stack`: the identical copies, and the RAW twin, that this hit stands for."""
     stack: tuple["Hit", ...]
     """With `stack`: the other, nearly identical pictures that this hit stands for, the best first."""
+    stack_size: int
+    """How many pictures it stands for, itself included, even if `stack_limit` cut the list."""
     _index: Path = field(repr=False, compare=False)
 
     def thumbnail(self) -> bytes:

@@ -13,7 +13,7 @@ from sketchfind.errors import InputError
 from sketchfind.query.declared import Sort
 from sketchfind.query.parts import Query
 from sketchfind.search.engine import Engine
-from sketchfind.search.ranking import best_of_each, best_places, places_of, surplus_moments
+from sketchfind.search.ranking import best_first, best_of_each, best_places, places_of, surplus_moments
 from sketchfind.search.stacks import twin_labels
 from sketchfind.store.timeline import UNDATED, Dates
 
@@ -64,6 +64,17 @@ class Tiles(NamedTuple):
     """For a list by date."""
 
 
+class Members(NamedTuple):
+    """The pictures behind some hits, the best first."""
+
+    hits: Array
+    """Which of the hits it belongs to, from 0."""
+    twins: Array
+    """A number shared only with its RAW or JPEG twin."""
+    rows: Array
+    scores: Array
+
+
 class Arranger:
     """Lays out any ranking of one query. It keeps no connection, and so outlasts its snapshot."""
 
@@ -105,6 +116,26 @@ class Arranger:
             count = _WITHOUT_FIT if fair is None else max(_AT_LEAST, int((pictures.scores >= fair).sum()))
             pictures = pictures.at(best_places(pictures.scores, self.keys, pictures.rows, count))
         return self._by_date(pictures, self.dates)
+
+    def members(
+        self, pictures: Scored, tiles: Tiles, places: Array, most: int | None
+    ) -> tuple[Members, Array]:
+        """For these tiles, each one's leader and the `most` best others, and how many more each has."""
+        rows, numbers = tiles.rows[places], np.arange(len(places), dtype=np.int32)
+        if self.labels is None or self.twins is None:
+            return Members(numbers, rows, rows, tiles.scores[places]), np.zeros_like(numbers)
+        hit_by_label = np.full(len(self.labels), -1, np.int32)
+        hit_by_label[self.labels[rows]] = numbers
+        found = pictures.at(np.flatnonzero(hit_by_label[self.labels[pictures.rows]] >= 0))
+        rows, scores, _ = found.at(best_first(found.merits, self.keys, found.rows, None))
+        hits, twins = hit_by_label[self.labels[rows]], self.twins[rows]
+        # Twins count as one member.
+        firsts = np.unique(twins, return_index=True)[1]
+        firsts = firsts[np.lexsort((firsts, hits[firsts]))]
+        beyond = firsts[_numbered(hits[firsts]) > (len(rows) if most is None else most)]
+        kept = ~np.isin(twins, twins[beyond])
+        members = Members(hits[kept], twins[kept], rows[kept], scores[kept])
+        return members, np.bincount(hits[beyond], minlength=len(places))
 
     def _by_score(self, pictures: Scored) -> Tiles:
         rows, scores, _ = pictures

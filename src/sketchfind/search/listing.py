@@ -35,20 +35,9 @@ class Listing:
         notes = [*query.notes, *([cannot_use(method, self._unused)] if self._unused else [])]
         query = query.without(self._unused)
         self._scope, self._ranked = query.scope, bool(query.parts())
-        self._arranger = arranger = Arranger(engine, query, layout)
-        self._exact: int | None = None
-        if self._ranked or layout.sort == "best":
-            if wanted and self._ranked and layout.sort == "best":
-                many = layout.stack or arranger.caps_clips
-                self._exact = wanted * (_ROWS_PER_STACK if many else _ROWS_PER_TWIN if layout.fold else 1)
-            ranking = engine.rank(query, method, keep=self._exact)
-            remarks, passing = ranking.search.remarks, len(ranking.rows)
-            found = Scored(ranking.rows, ranking.scores, ranking.scores)
-            if not (is_hit := found.scores > -np.inf).all():
-                found = found.at(np.flatnonzero(is_hit))
-        else:
-            found = arranger.unscored(query.left_out)
-            remarks, passing = Remarks(), len(found.rows)
+        self._arranger = Arranger(engine, query, layout)
+        self._exact = self._exact_scores_for(wanted)
+        found, passing, remarks = self._find(engine, query)
         self._fair_and_good = remarks.fair_and_good
         self._fair = remarks.fair_and_good[0] if remarks.fair_and_good else None
         self._lock = Lock()
@@ -74,13 +63,20 @@ class Listing:
         """The pictures that it keeps in memory."""
         return len(self._found.rows)
 
-    def page(self, engine: Engine, query: Callable[[], Query], offset: int, limit: int | None) -> Results:
+    def page(
+        self,
+        engine: Engine,
+        query: Callable[[], Query],
+        offset: int,
+        limit: int | None,
+        stack_limit: int | None,
+    ) -> Results:
         """A picture that has been deleted since leaves a gap in the ranks. `query` reads the query anew."""
         end = limit and offset + limit
         with self._lock:
             if not self._is_exact(self._first(end)):
                 self._score_the_rest(engine, query().without(self._unused))
-            slots = self._slots(engine, self._first(end)[offset:], offset)
+            slots = self._slots(engine, self._first(end)[offset:], offset, stack_limit)
         by_date = self._overview.order != "best"
         folded = self._arranger.labels is not None
         hits = hits_in(engine, slots, self._scope, self._fair_and_good, fold=folded, by_date=by_date)
@@ -91,6 +87,26 @@ class Listing:
                 f"a clip gives at most {most} of its moments here; stacked, it gives them all"
             )
         return results
+
+    def _exact_scores_for(self, wanted: int | None) -> int | None:
+        """How many of the best scores must be exact for so many hits. None is all."""
+        layout = self._arranger.layout
+        if not (wanted and self._ranked and layout.sort == "best"):
+            return None
+        many = layout.stack or self._arranger.caps_clips
+        count = wanted * (_ROWS_PER_STACK if many else _ROWS_PER_TWIN if layout.fold else 1)
+        return count if count < len(self._arranger.keys) else None
+
+    def _find(self, engine: Engine, query: Query) -> tuple[Scored, int, Remarks]:
+        """The pictures that are hits, and how many pass the filter."""
+        if not self._ranked and self._arranger.layout.sort != "best":
+            found = self._arranger.unscored(query.left_out)
+            return found, len(found.rows), Remarks()
+        ranking = engine.rank(query, self._method, keep=self._exact)
+        found = Scored(ranking.rows, ranking.scores, ranking.scores)
+        if not (is_hit := found.scores > -np.inf).all():
+            found = found.at(np.flatnonzero(is_hit))
+        return found, len(ranking.rows), ranking.search.remarks
 
     def _arrange(self, found: Scored) -> None:
         self._found = found
@@ -124,20 +140,15 @@ class Listing:
         self._exact = None
         self._arrange(Scored(rows, scores, scores))
 
-    def _slots(self, engine: Engine, places: Array, offset: int) -> list[Slot]:
+    def _slots(self, engine: Engine, places: Array, offset: int, stack_limit: int | None) -> list[Slot]:
         """Each hit's pictures, the leading one first, in their present rows."""
-        tiles, pictures, arranger = self._tiles, self._pictures, self._arranger
-        rows, scores = tiles.rows[places], tiles.scores[places]
-        hit_numbers, twins = np.arange(len(rows), dtype=np.int32), rows
-        if arranger.labels is not None and arranger.twins is not None:
-            hit_by_label = np.full(len(arranger.labels), -1, np.int32)
-            hit_by_label[arranger.labels[rows]] = hit_numbers
-            members = pictures.at(np.flatnonzero(hit_by_label[arranger.labels[pictures.rows]] >= 0))
-            rows, scores, _ = members.at(best_first(members.merits, arranger.keys, members.rows, None))
-            hit_numbers, twins = hit_by_label[arranger.labels[rows]], arranger.twins[rows]
-        slots = [Slot(rank, copy, {}) for rank, copy in enumerate(tiles.copies[places].tolist(), offset + 1)]
-        columns = hit_numbers, twins, engine.rows_now(rows, arranger.keys), scores
-        for number, twin, row, score in zip(*(column.tolist() for column in columns), strict=True):
+        members, beyond = self._arranger.members(self._pictures, self._tiles, places, stack_limit)
+        copies = self._tiles.copies[places].tolist()
+        slots = [
+            Slot(offset + 1 + number, copy, {}, int(beyond[number])) for number, copy in enumerate(copies)
+        ]
+        members = members._replace(rows=engine.rows_now(members.rows, self._arranger.keys))
+        for number, twin, row, score in zip(*(column.tolist() for column in members), strict=True):
             slots[number].pictures.setdefault(twin, []).append((row, score))
         return slots
 

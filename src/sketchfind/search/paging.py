@@ -22,6 +22,8 @@ class Slot(NamedTuple):
     """Which of the picture's files it is, unless they are folded."""
     pictures: dict[int, list[tuple[int, float]]]
     """Rows with their scores, the best first. A RAW file and its twin share a list."""
+    beyond: int
+    """How many more pictures its stack has."""
 
 
 def hits_in(
@@ -45,7 +47,7 @@ def hits_in(
             )
         return files if fold else files[copy : copy + 1]
 
-    def hit(rank: int, files: list[Place], score: float, stack: tuple[Hit, ...] = ()) -> Hit:
+    def hit(rank: int, files: list[Place], score: float, stack: tuple[Hit, ...] = (), beyond: int = 0) -> Hit:
         return Hit(
             **lookup.entry_fields(catalogue.connection, files[0], catalogue.view),
             rank=rank,
@@ -53,15 +55,16 @@ def hits_in(
             fit=_fit(score, fair_and_good),
             copies=tuple(Path(os.fsdecode(other.path)) for other in files[1:]),
             stack=stack,
+            stack_size=1 + len(stack) + beyond,
             _index=catalogue.snapshot.index,
         )
 
     hits = []
-    for rank, copy, pictures in slots:
+    for rank, copy, pictures, beyond in slots:
         if present := [
             (files, twins[0][1]) for twins in pictures.values() if (files := files_of(twins, copy))
         ]:
-            hits.append(hit(rank, *present[0], tuple(hit(rank, *other) for other in present[1:])))
+            hits.append(hit(rank, *present[0], tuple(hit(rank, *other) for other in present[1:]), beyond))
     return hits
 
 

@@ -9,7 +9,7 @@ from PIL import Image
 
 from sketchfind.arrays import Array
 from sketchfind.errors import InputError
-from sketchfind.ink.read import read_editable
+from sketchfind.ink.read import read_editable, read_sketch
 from sketchfind.library.searching import Searching
 from sketchfind.media.encoding import data_url, encoded
 from sketchfind.search.hits import Hit
@@ -17,7 +17,7 @@ from sketchfind.serving.request_queue import RequestQueue
 from sketchfind.web import schema
 from sketchfind.web.browse_routes import browse_routes
 from sketchfind.web.picture_schema import picture_fields, shown_path
-from sketchfind.web.search_schema import Explanation, SearchRequest, SearchResponse, SketchRequest
+from sketchfind.web.search_schema import MAX_LIMIT, Explanation, SearchRequest, SearchResponse, SketchRequest
 
 _MOST_AREAS = 80  # along a side of an explanation
 _PASSED_ON = {"text", "filter", "limit", "offset", "sort", "stack", "fold", "per_clip", "lenient", "listing"}
@@ -37,11 +37,17 @@ def search_routes(library: Searching) -> APIRouter:
     async def search(request: SearchRequest) -> SearchResponse:
         """Rank the pictures by a sketch, examples, words and filters, in any mix."""
 
+        # Apart from the searches, so that a file that is slow to decode holds up nobody else's.
+        pictures = (
+            await uploads.take(request.pictures, request.client)
+            if request.has_files()
+            else request.pictures()
+        )
+
         def work() -> SearchResponse:
             found = library.search(
-                request.sketch_source(),
-                like=request.likes(),
-                unlike=request.unlikes(),
+                **pictures,
+                stack_limit=min(request.stack_limit, MAX_LIMIT // request.limit),
                 method=request.chosen_method(),
                 hold=True,
                 **request.model_dump(include=_PASSED_ON),
@@ -56,7 +62,8 @@ def search_routes(library: Searching) -> APIRouter:
         """Where the sketch fits this picture, and which areas match."""
         if (sketch := request.sketch_source()) is None:
             raise InputError("an explanation needs a sketch")
-        found = await searches.take(lambda: library.explain(id, sketch, method=request.chosen_method()))
+        read = await uploads.take(lambda: read_sketch(sketch))
+        found = await searches.take(lambda: library.explain(id, read, method=request.chosen_method()))
         step = -(-len(found.match) // _MOST_AREAS)
         areas = found.match[step // 2 :: step, step // 2 :: step]
         return Explanation(

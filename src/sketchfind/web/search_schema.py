@@ -1,14 +1,15 @@
 """The bodies of searches and their answers."""
 
-from typing import Annotated, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 from pydantic import Base64Bytes, BaseModel, Field
 
 from sketchfind.errors import InputError
 from sketchfind.ink.drawing import Drawing
+from sketchfind.ink.read import read_sketch
 from sketchfind.methods.registry import method_named
 from sketchfind.query.declared import LAYOUT_HELP, MAX_EXAMPLES, PARTS, Sort
-from sketchfind.query.examples import ExampleSource
+from sketchfind.query.examples import ExampleSource, uploaded_example
 from sketchfind.query.filter import MAX_TERMS
 from sketchfind.search.explanation import PartMatch
 from sketchfind.search.hits import Fit
@@ -57,6 +58,12 @@ class SearchRequest(SketchRequest):
     offset: int = Field(0, ge=0, le=10**9)
     sort: Sort | None = Field(None, description=LAYOUT_HELP["sort"])
     stack: bool = Field(False, description=LAYOUT_HELP["stack"])
+    stack_limit: int = Field(
+        30,
+        ge=0,
+        le=MAX_LIMIT,
+        description=f"The most pictures listed in a hit's `stack`. One answer lists {MAX_LIMIT:,} of them at most.",
+    )
     fold: bool = Field(False, description=LAYOUT_HELP["fold"])
     per_clip: int = Field(3, ge=0, le=MAX_LIMIT, description=LAYOUT_HELP["per_clip"])
     lenient: bool = Field(
@@ -73,16 +80,23 @@ class SearchRequest(SketchRequest):
         description="A request that still waits when the same client sends another gets 409.",
     )
 
-    def likes(self) -> list[ExampleSource]:
-        return _joined(self.like, self.like_file)
+    def has_files(self) -> bool:
+        return any(field is not None for field in (self.sketch_file, self.like_file, self.unlike_file))
 
-    def unlikes(self) -> list[ExampleSource]:
-        return _joined(self.unlike, self.unlike_file)
+    def pictures(self) -> dict[str, Any]:
+        """The arguments `sketch`, `like` and `unlike` of a search, with their files decoded."""
+        sketch = self.sketch_source()
+        return {
+            "sketch": read_sketch(sketch) if isinstance(sketch, bytes) else sketch,
+            "like": _examples(self.like, self.like_file),
+            "unlike": _examples(self.unlike, self.unlike_file),
+        }
 
 
-def _joined(*fields: _Ids | _Files) -> list[ExampleSource]:
+def _examples(*fields: _Ids | _Files) -> list[ExampleSource]:
     lists = (field if isinstance(field, list) else [field] for field in fields)
-    return [source for sources in lists for source in sources if source is not None]
+    sources = (source for each in lists for source in each if source is not None)
+    return [uploaded_example(source) if isinstance(source, bytes) else source for source in sources]
 
 
 class Hit(Picture):
@@ -93,6 +107,7 @@ class Hit(Picture):
     fit: Fit | None = Field(description="The score in a word; null if the method cannot tell.")
     copies: list[str | None]
     stack: list["Hit"] = Field(description="The other, nearly identical pictures that it stands for.")
+    stack_size: int = Field(description="With itself, and with those that `stack_limit` left out.")
 
 
 class SearchResponse(BaseModel):
