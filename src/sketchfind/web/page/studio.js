@@ -25,7 +25,7 @@ export class Studio {
       byId("draw").focus();
     });
     onClick("show-settings", () => {
-      byId("show-settings").ariaExpanded = String(byId("show-settings").ariaExpanded !== "true");
+      byId("show-settings").ariaExpanded = String(this.#element.classList.toggle("with-settings"));
     });
     toolbar.addEventListener("change", () => this.#unfold()); // a tool's key
     history.addEventListener("change", () => {

@@ -62,6 +62,7 @@ export class Tile {
 
   /** @param {boolean} isSelected @param {boolean} isKept */
   mark(isSelected, isKept) {
+    this.element.classList.toggle("selected", isSelected);
     this.#select.ariaPressed = String(isSelected);
     this.#kept.hidden = !isKept;
   }
