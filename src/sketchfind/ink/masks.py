@@ -21,6 +21,24 @@ def grow(mask: Array, by: int) -> Array:
     return cv2.dilate(mask.view(np.uint8), square(2 * by)).view(bool)
 
 
+def closed(mask: Array, gap: float) -> Array:
+    """The mask with gaps up to this width filled."""
+    return cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_CLOSE, square(gap)).view(bool)
+
+
+def opened(mask: Array, width: float) -> Array:
+    """The parts of the mask that are at least this wide."""
+    return cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, square(width)).view(bool)
+
+
+def resized(mask: Array, like: Array) -> Array:
+    return cv2.resize(mask.view(np.uint8), like.shape[1::-1], interpolation=cv2.INTER_NEAREST).view(bool)
+
+
+def local_mean(values: Array, window: float) -> Array:
+    return cv2.blur(values.astype(np.float32, copy=False), square(window).shape)
+
+
 def stroke_bodies(contrast: Array) -> Array:
     """Each stroke out to half its own contrast, so that pale and dark pens are both read at their width."""
     peak: Array = cv2.dilate(contrast, square(5))
@@ -65,9 +83,14 @@ def brightest(rgb: Array) -> Array:
     return cv2.max(cv2.max(red, green), blue)
 
 
+def darkest(rgb: Array) -> Array:
+    red, green, blue = cv2.split(rgb)
+    return cv2.min(cv2.min(red, green), blue)
+
+
 def chroma(rgb: Array) -> Array:
     """Each pixel's highest channel less its lowest."""
-    return np.asarray(brightest(rgb) - ~brightest(~rgb))
+    return np.asarray(brightest(rgb) - darkest(rgb))
 
 
 def difference(rgb: Array, other: Array) -> Array:

@@ -1,95 +1,130 @@
-"""Cleans a photo or scan of a drawing: evens the light, and drops the desk, the grain and the ruling."""
+"""Reads a photo or scan of a drawing: evens the light, and drops the desk, the grain and the ruling."""
+
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from sketchfind.arrays import Array
 from sketchfind.ink import masks
+from sketchfind.ink.colouring import STRONGEST_TINT, coloured_areas, paint_of, shadow_tint
+from sketchfind.ink.light import lit_evenly, without_lines
+from sketchfind.ink.marks import read_marks
+from sketchfind.ink.overdrawn import darkness_with_colour, without_grain
 from sketchfind.ink.ruling import find_ruling
+from sketchfind.ink.sketch import SIDE, Sketch
 
 _SURVEY_SIDE = 200  # pixels at which the page is told from the desk and from paint
-_WIDEST_LINE = 0.03  # of the long side: wider darkness is a shadow or an area
 _DEEPEST_SHADOW = 0.38  # of the paper's brightness
-_STRONGEST_TINT = 0.25  # by which a shadow's colour can differ from the paper's
+_SCREEN_WHITE = 250  # no photo of paper is this bright
 _BLACKBOARD = 40  # brightness, of 255
 _FAINTEST_LINE = 16  # darkness, of 255
+_LEAST_WHITE_PAPER = 0.12  # of the picture: enough to tell a page that is mostly coloured in from a painting
+_BLEED = 3  # pixels by which the lens and JPEG spread a colour
 _GAP = 0.0045  # of the long side
 _DUST = 0.008  # of the long side
 
 
 def shows_paper(rgb: Array) -> bool:
-    """Whether the middle of the picture is mostly of one colour, as a page is and a painting is not."""
+    """Whether the middle is mostly of one colour or much is white, as on a page and not in a painting."""
     survey = cv2.medianBlur(masks.shrink(rgb, _SURVEY_SIDE), 7)
-    is_black = np.median(masks.brightest(survey)) < _BLACKBOARD  # too dark for its tint to be measured
-    return bool(is_black or _middle(_bare_paper(survey)).mean() > 0.5)
+    if np.median(masks.brightest(survey)) < _BLACKBOARD:  # too dark for its tint to be measured
+        return True
+    paper = _paper_colour(_middle(survey))
+    bare = _bare_paper(survey, paper)
+    is_white = (1 - STRONGEST_TINT) * paper.max() < paper.min() < _SCREEN_WHITE
+    return bool(_middle(bare).mean() > 0.5 or (is_white and bare.mean() > _LEAST_WHITE_PAPER))
 
 
-def clean_paper(rgb: Array, *, framed: bool = False) -> Array:
-    """The drawing as if made on a screen: black lines and coloured areas on pure white.
+def read_paper(rgb: Array, *, margin: int = 0) -> Sketch:
+    """The lines, solid shapes and colours on a page.
 
-    `framed` says that the picture is the canvas and nothing else: unruled paper with no desk around it.
+    A `margin` says that the picture is a canvas with that many pixels of bare, unruled paper around it.
     """
-    if not framed and _is_light_on_dark(rgb):
+    if not margin and _is_light_on_dark(rgb):
         rgb = ~rgb
-    ground = _without_lines(rgb)
+    ground = without_lines(rgb)
     survey = masks.shrink(ground, _SURVEY_SIDE)
-    bare = _bare_paper(survey)
-    outside = np.zeros_like(bare) if framed else masks.connected_to(~bare, masks.rim(bare.shape, 1))
-    page = _enlarge(~masks.grow(outside & ~_hull(bare), 2), rgb)
-    filled = ~bare & ~outside
-
-    darkness = _darkness(rgb, ground)
+    frame = ~masks.rim(rgb.shape[:2], margin) if margin else None
+    paper = _paper_colour(_middle(survey) if frame is None else survey[~masks.resized(frame, survey)])
+    bare = _bare_paper(survey, paper)
+    outside = masks.connected_to(~bare, masks.rim(bare.shape, 1))  # the desk, or a deep shadow
+    page = masks.resized(~masks.grow(outside & ~_hull(bare), 2), rgb) if frame is None else frame
     left, top, width, height = cv2.boundingRect(page.view(np.uint8))
     if not width:
-        return np.full_like(rgb, 255)
+        return read_marks(np.full_like(rgb, 255), 1)
     crop = np.s_[top : top + height, left : left + width]
-    ink = _ink(darkness[crop], page[crop], may_be_ruled=not framed)
-    clean = cv2.cvtColor((~ink).view(np.uint8) * 255, cv2.COLOR_GRAY2RGB)
-    if filled.any():
-        light = cv2.resize(masks.spread(survey, ~masks.grow(~bare, 1)), rgb.shape[1::-1])
-        colours = _lit_evenly(cv2.medianBlur(rgb, 3), light)
-        area = _enlarge(masks.grow(filled, 1), rgb) & (masks.brightest(~colours) > 255 * _STRONGEST_TINT / 2)
-        clean[area[crop]] = colours[crop][area[crop]]
-    return clean
+
+    balanced = rgb / np.float32(paper + 1)
+    palest = shadow_tint(balanced, ~page) if margin else STRONGEST_TINT
+    coloured = coloured_areas(np.where(page[..., None], balanced, np.float32(1)), palest)
+    colourless = ~masks.resized(masks.grow(coloured, _BLEED), survey)
+    darkness = _darkness(rgb, ground)
+    if coloured.any():
+        darkness = darkness_with_colour(balanced, coloured, darkness)
+    ink = np.zeros_like(page)
+    ink[crop] = _ink(darkness[crop], page[crop], may_be_ruled=not margin)
+    dark = ~bare & ~outside & colourless & (masks.brightest(survey) < _DEEPEST_SHADOW * paper.max())
+    solid = _solid_shapes(rgb, survey, dark, bare)
+    if not coloured.any():
+        return _sketch_of((ink | solid)[crop])
+    paint = paint_of(balanced, coloured, masks.grow(ink, 2), bare & colourless)
+    paint[solid] = 0, 0, 0, 255  # black is a colour among colours
+    return _sketch_of((without_grain(ink, coloured) | solid)[crop], paint[crop])
+
+
+def _sketch_of(ink: Array, paint: Array | None = None) -> Sketch:
+    aspect = ink.shape[1] / ink.shape[0]
+    black_on_white = cv2.cvtColor((~ink).view(np.uint8) * 255, cv2.COLOR_GRAY2RGB)
+    if paint is None:
+        return read_marks(black_on_white, aspect)
+    paint = cv2.resize(paint, (SIDE, SIDE), interpolation=cv2.INTER_NEAREST_EXACT)
+    if not ink.any():
+        return Sketch(np.zeros((SIDE, SIDE), bool), aspect, paint=paint)
+    return replace(read_marks(black_on_white, aspect), paint=paint)
+
+
+def _solid_shapes(rgb: Array, survey: Array, dark: Array, bare: Array) -> Array:
+    """The shapes that are filled in black, with the sharp edges that `dark`, in the survey, lacks."""
+    near = masks.resized(masks.grow(dark, 1), rgb)
+    if not dark.any():
+        return near
+    light = cv2.resize(masks.spread(survey, ~masks.grow(~bare, 1)), rgb.shape[1::-1])
+    return np.asarray(near & (masks.brightest(lit_evenly(cv2.medianBlur(rgb, 3), light)) < 128))
 
 
 def _darkness(rgb: Array, ground: Array) -> Array:
     """By how much each pixel is darker than the paper around it (0 to 255), in its best channel."""
     grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
     # One channel alone can mislead: between blue lines, yellow paper is the darker in blue.
-    limit = cv2.convertScaleAbs(~_lit_evenly(grey, _without_lines(grey)), alpha=2)
-    return cv2.GaussianBlur(cv2.min(masks.brightest(~_lit_evenly(rgb, ground)), limit), (3, 3), 0)
-
-
-def _lit_evenly(rgb: Array, paper: Array) -> Array:
-    """The picture under a light that turns the colours in `paper` white."""
-    return cv2.divide(rgb, paper | 1, scale=255)  # odd, so never zero
+    limit = cv2.convertScaleAbs(~lit_evenly(grey, without_lines(grey)), alpha=2)
+    return cv2.GaussianBlur(cv2.min(masks.brightest(~lit_evenly(rgb, ground)), limit), (3, 3), 0)
 
 
 def _is_light_on_dark(rgb: Array) -> bool:
     """Whether the marks are brighter than their surroundings, as chalk is."""
     grey = masks.shrink(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), 400)
-    relief = grey.astype(np.float32) - cv2.medianBlur(grey, 15)
-    return bool(np.median(grey) < 128 and (relief * relief * relief).sum() > 0)
+    ground = cv2.medianBlur(grey, 15)
+    relief = grey.astype(np.float32) - ground
+    is_dark = (
+        np.median(grey) < 128 and np.percentile(_middle(ground), 95) < 150
+    )  # no bare paper among colours
+    return bool(is_dark and (relief * relief * relief).sum() > 0)
 
 
-def _without_lines(rgb: Array) -> Array:
-    """The picture with its lines filled in. Unlike a blur, a closing keeps the edge of a shadow sharp."""
-    reach = max(round(_WIDEST_LINE * max(rgb.shape)), 3)
-    # Without the padding, a strip of desk along the edge would count as a line.
-    padded = cv2.copyMakeBorder(cv2.blur(rgb, (3, 3)), reach, reach, reach, reach, cv2.BORDER_REPLICATE)
-    return cv2.morphologyEx(padded, cv2.MORPH_CLOSE, masks.square(reach))[reach:-reach, reach:-reach]
+def _paper_colour(rgb: Array) -> Array:
+    """The colour of the lightest pixels, by their darkest channel, so that yellow does not pass for paper."""
+    pixels = rgb.reshape(-1, 3)
+    lightness = pixels.min(axis=1)
+    return np.asarray(np.median(pixels[lightness >= np.percentile(lightness, 80)], axis=0))
 
 
-def _bare_paper(survey: Array) -> Array:
+def _bare_paper(survey: Array, paper: Array) -> Array:
     """Where the picture has the paper's colour, in light or in shadow."""
-    middle = _middle(survey).reshape(-1, 3)
-    brightness = middle.sum(axis=1)
-    paper = np.median(middle[brightness >= np.percentile(brightness, 80)], axis=0)
     relative = (survey + 1.0) / (paper + 1)
     highest = relative.max(axis=2)
     lowest = relative.min(axis=2)
-    return np.asarray((highest > _DEEPEST_SHADOW) & (lowest > (1 - _STRONGEST_TINT) * highest))
+    return np.asarray((highest > _DEEPEST_SHADOW) & (lowest > (1 - STRONGEST_TINT) * highest))
 
 
 def _middle(picture: Array) -> Array:
@@ -104,10 +139,6 @@ def _hull(bare: Array) -> Array:
     if outlines:
         cv2.fillConvexPoly(hull, cv2.convexHull(max(outlines, key=cv2.contourArea)), 1)
     return hull.view(bool)
-
-
-def _enlarge(mask: Array, like: Array) -> Array:
-    return cv2.resize(mask.view(np.uint8), like.shape[1::-1], interpolation=cv2.INTER_NEAREST).view(bool)
 
 
 def _ink(darkness: Array, page: Array, *, may_be_ruled: bool) -> Array:
@@ -126,6 +157,5 @@ def _ink(darkness: Array, page: Array, *, may_be_ruled: bool) -> Array:
     firm = max(1.5 * floor, 0.35 * float(np.percentile(darkness[strokes], 90)))
     ink = masks.connected_to(strokes, darkness > firm)
     # Mend the gaps that grain and rules leave in a stroke, which thinning would turn into loops and breaks.
-    gap = masks.square(max(_GAP * max(ink.shape), 5 if ruling is not None else 1))
-    ink = cv2.morphologyEx(ink.view(np.uint8), cv2.MORPH_CLOSE, gap).view(bool)
+    ink = masks.closed(ink, max(_GAP * max(ink.shape), 5 if ruling is not None else 1))
     return masks.without_specks(ink, _DUST * max(ink.shape))

@@ -7,7 +7,7 @@ from PIL import Image, ImageOps
 from sketchfind.arrays import Array
 from sketchfind.ink import masks
 from sketchfind.ink.marks import WHITE, read_marks
-from sketchfind.ink.paper import clean_paper, shows_paper
+from sketchfind.ink.paper import read_paper, shows_paper
 from sketchfind.ink.sheet_reading import find_sheet, may_show_markers
 from sketchfind.ink.sketch import Sketch
 
@@ -26,8 +26,7 @@ def read_pixels(rgb: Array) -> Sketch:
         if sheet := find_sheet(reduced):
             return sheet.read()
         if not digital and shows_paper(reduced):
-            clean = clean_paper(masks.shrink(reduced, _WORKING_SIDE))
-            return read_marks(clean, clean.shape[1] / clean.shape[0])
+            return read_paper(masks.shrink(reduced, _WORKING_SIDE))
     return read_digital(rgb)
 
 
@@ -62,7 +61,7 @@ def _sample(rgb: Array) -> Array:
 
 
 def _is_white(sample: Array) -> Array:
-    return np.asarray(~masks.brightest(~sample) >= _NEARLY_WHITE)
+    return np.asarray(masks.darkest(sample) >= _NEARLY_WHITE)
 
 
 def _is_digital(sample: Array) -> bool:

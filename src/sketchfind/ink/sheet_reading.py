@@ -8,14 +8,14 @@ import numpy as np
 from sketchfind.arrays import Array
 from sketchfind.errors import InputError
 from sketchfind.ink import masks
-from sketchfind.ink.marks import read_marks
-from sketchfind.ink.paper import clean_paper
+from sketchfind.ink.paper import read_paper
 from sketchfind.ink.sheet_layout import LAYOUTS, MARKER_CODES, Box, Layout
 from sketchfind.ink.sketch import Sketch
 
 _PIXELS_PER_MM = 4
 _MIN_SIDE = 400  # pixels below which the markers' cells blur together
 _MAX_MISFIT = 3  # mm between a marker's corner and its place in the layout
+_MARGIN = 5  # mm of bare paper around the frame, which show the light however much is coloured in
 _TICK_INSET = 1.2  # mm that keep a box's own outline out of the count
 _TICK_SHADE = 0.8  # of the paper's brightness
 _TICK_SHARE = 0.05
@@ -30,9 +30,9 @@ class SheetPhoto:
 
     def read(self) -> Sketch:
         frame = self.layout.frame
-        sketch = read_marks(clean_paper(self._straighten(frame), framed=True), frame.width / frame.height)
+        sketch = read_paper(self._straighten(frame.grown(_MARGIN)), margin=_MARGIN * _PIXELS_PER_MM)
         ticked = frozenset(name for name, box in self.layout.tick_boxes.items() if self._is_ticked(box))
-        return replace(sketch, ticked=ticked)
+        return replace(sketch, aspect=frame.width / frame.height, ticked=ticked)
 
     def _is_ticked(self, box: Box) -> bool:
         side = box.width * _PIXELS_PER_MM
