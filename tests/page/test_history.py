@@ -82,6 +82,7 @@ def test_two_tabs_keep_their_own_searches(user, address):
 def test_back_returns_to_the_place_in_the_list(parent):
     user = parent
     user.press("4 similar shots")
+    expect(user.page.locator(".in-stack")).to_have_count(4)
     user.tiles.first.press("End")
     user.page.wait_for_function("() => history.state.top > 10")
     month = user["month"].inner_text()

@@ -21,6 +21,7 @@ def test_a_burst_is_one_tile_that_opens_in_place(parent):
     closed = user.names()
     assert [name in BURST for name in closed[:4]] == [True, False, False, False]
     user.press("4 similar shots")
+    expect(user.page.locator(".in-stack")).to_have_count(4)
     opened = user.names()
     assert set(opened[:4]) == BURST
     assert opened[4:8] == closed[1:5]

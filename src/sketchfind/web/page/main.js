@@ -66,7 +66,7 @@ async function hear(status, recovered) {
     methods.offer(await call("GET /api/methods"));
     results.shortlist.load();
   }
-  results.keepUp(status, recovered);
+  results.refresher.hear(status, recovered);
   const before = lastHeard;
   lastHeard = status;
   if (!before) searcher.start();

@@ -22,6 +22,8 @@ export function compose(search, drawing, method) {
     method,
     lenient: true,
     fold: true,
+    per_clip: 0,
+    stack_limit: 0, // a stack's members are fetched when it is opened
     stack: !showsShortlist(search), // each of those was chosen by hand
   };
 }

@@ -6,6 +6,7 @@
 import * as api from "../api.js";
 
 const PAGE = 300;
+const LARGEST_STACK = 10_000; // as many hits as the server gives at once
 
 export class Listing {
   /** Undefined where nothing was fetched yet, and null for a picture that has gone. @type {(Hit | null | undefined)[]} */
@@ -55,26 +56,33 @@ export class Listing {
     return { index, member: 0, isOpen: false, hit: this.hits[index] };
   }
 
+  /** Throws a `Problem` if its members cannot be fetched. @param {number} index */
+  async openStack(index) {
+    const hit = await this.hitAt(index);
+    if (!hit || hit.stack_size < 2) return;
+    if (!hit.stack.length) {
+      const whole = { listing: this.answer.listing, offset: index, limit: 1, stack_limit: LARGEST_STACK };
+      const { results } = await api.call("POST /api/search", { body: { ...this.query, ...whole } });
+      // Its first member may have been deleted since.
+      const members = results.flatMap((first) => [first, ...first.stack]).filter(({ id }) => id !== hit.id);
+      hit.stack = members.map((member) => ({ ...member, stack: [], stack_size: 1 }));
+    }
+    this.#opened = [...new Set([...this.#opened, index])].sort((one, other) => one - other);
+  }
+
   /** @param {number} index */
-  toggleStack(index) {
-    const others = this.#opened.filter((each) => each !== index);
-    const opens = others.length === this.#opened.length && this.#othersAt(index).length > 0;
-    this.#opened = opens ? [...others, index].sort((one, other) => one - other) : others;
+  closeStack(index) {
+    this.#opened = this.#opened.filter((each) => each !== index);
   }
 
-  /** @param {number[]} indexes */
-  async openStacks(indexes) {
-    for (const index of indexes) await this.hitAt(index);
-    this.#opened = indexes.filter((index) => this.#othersAt(index).length);
-  }
-
-  /** Among the hits fetched so far; -1 if it is not there. A stack that hides it is opened. @param {string} id */
-  reveal(id) {
-    const index = this.hits.findIndex((hit) => hit?.id === id || hit?.stack.some((other) => other.id === id));
-    if (index < 0) return -1;
-    const member = this.#othersAt(index).findIndex((other) => other.id === id) + 1;
-    if (member && !this.#opened.includes(index)) this.toggleStack(index);
-    return this.positionOf(index) + member;
+  /** The position of a picture's tile, among those fetched so far; or -1. @param {string} id */
+  find(id) {
+    for (const index of this.#opened) {
+      const member = this.#othersAt(index).findIndex((other) => other.id === id);
+      if (member >= 0) return this.positionOf(index) + member + 1;
+    }
+    const index = this.hits.findIndex((hit) => hit?.id === id);
+    return index < 0 ? -1 : this.positionOf(index);
   }
 
   /** @param {number} index */

@@ -53,9 +53,9 @@ export class Tile {
       : hit === null
         ? "No longer here"
         : "Loading";
-    this.#stack.hidden = !hit?.stack.length;
-    if (!hit?.stack.length) return;
-    this.#stackSize.textContent = number(hit.stack.length + 1);
+    this.#stack.hidden = !hit || hit.stack_size < 2;
+    if (!hit || hit.stack_size < 2) return;
+    this.#stackSize.textContent = number(hit.stack_size);
     this.#stack.ariaLabel = stackInWords(hit);
     this.#stack.title = `${stackInWords(hit)} (S)`;
   }
@@ -82,8 +82,8 @@ export class Tile {
 }
 
 /** @param {Hit} hit */
-export const stackInWords = ({ stack, time, page }) =>
-  counted(stack.length + 1, time !== null ? "moment" : page !== null ? "page" : "similar shot");
+export const stackInWords = ({ stack_size, time, page }) =>
+  counted(stack_size, time !== null ? "moment" : page !== null ? "page" : "similar shot");
 
 /** @param {Action} action @param {string} title With its key in brackets. @param {...Node} content */
 function button(action, title, ...content) {

@@ -6,14 +6,11 @@
 /** @import { Store } from "../state/store.js" */
 /** @import { Shortlist } from "../using/shortlist.js" */
 import { call } from "../api.js";
-import { byId, onClick, say, setText } from "../dom.js";
-import { stackInWords } from "../results/tile.js";
+import { byId, onClick } from "../dom.js";
 import { hideExplanation, showExplanation } from "../results/why.js";
-import { may, status } from "../status.js";
-import { copyLink, copyPaths, copyPicture, download, hasClipboard, reveal } from "../using/actions.js";
-import { nameOf } from "../wording.js";
-import { factsOf } from "./facts.js";
+import { copyLink, copyPaths, copyPicture, download, reveal } from "../using/actions.js";
 import { Neighbours } from "./neighbours.js";
+import { showPanel } from "./panel.js";
 import { Stage } from "./stage.js";
 
 /**
@@ -43,9 +40,10 @@ export class Viewer {
   constructor(store, examples, shortlist, grid) {
     this.store = store;
     this.shortlist = shortlist;
+    this.grid = grid;
     /** @type {Record<string, (shown: Shown) => unknown>} */
     const actions = {
-      "close-viewer": () => this.#dialog.close(),
+      "close-viewer": () => this.#dismiss(),
       previous: () => this.#step(-1),
       next: () => this.#step(1),
       why: (shown) => this.#toggleExplanation(shown),
@@ -57,24 +55,18 @@ export class Viewer {
       "copy-path": ({ picture }) => copyPaths([picture]),
       "copy-link": ({ picture }) => copyLink(picture),
       reveal: ({ picture }) => reveal(picture),
-      "same-folder": () => this.#follow(this.#lead("folder")),
-      "same-day": () => this.#follow(this.#lead("day")),
       "open-stack": ({ position }) => {
+        this.#dismiss();
         grid.openStack(position);
-        this.#dialog.close();
       },
     };
     for (const [id, act] of Object.entries(actions)) onClick(id, () => this.#shown && act(this.#shown));
     // On the document, because a button that gets hidden drops the focus out of the dialog.
     document.addEventListener("keydown", (event) => this.#pressKey(event));
     shortlist.addEventListener("change", () => this.#shown && this.#describe(this.#shown));
-    this.#dialog.addEventListener("close", () => {
-      const shown = this.#shown;
-      if (this.isOpen || !shown) return; // opened again before the event came, or closed by the page itself
-      this.close();
-      store.closePicture();
-      grid.closed(shown.position);
-    });
+    // "cancel" comes at once on Escape, but not always. "close" comes late, perhaps after the next opening.
+    this.#dialog.addEventListener("cancel", () => this.#dismiss());
+    this.#dialog.addEventListener("close", () => this.isOpen || this.#dismiss());
   }
 
   get isOpen() {
@@ -93,6 +85,15 @@ export class Viewer {
     this.#shown = null;
     this.#stage.stopClip();
     this.#dialog.close();
+  }
+
+  /** The user closes it. */
+  #dismiss() {
+    const shown = this.#shown;
+    if (!shown) return;
+    this.close();
+    this.store.closePicture();
+    this.grid.closed(shown.position);
   }
 
   /** Through the hits, past any that have gone; or through time, once off the list. @param {number} step */
@@ -140,32 +141,9 @@ export class Viewer {
 
   /** @param {Shown} shown */
   #describe(shown) {
-    const { picture, hit, listing, position } = shown;
-    const hidesOthers = hit?.stack.length && !listing?.cellAt(position).isOpen;
-    setText("viewer-title", nameOf(picture));
-    setText("open-stack-label", hit ? `Show all ${stackInWords(hit)}` : "");
-    say("rights", status?.collection.rights ?? "");
-    byId("facts").replaceChildren(...factsOf(shown, this.#leads, (lead) => this.#follow(lead)));
     byId("why").ariaPressed = String(this.#explaining);
-    byId("keep").ariaPressed = String(this.shortlist.holds([picture]));
-    const offered = {
-      previous: !hit || position > 0,
-      next: !hit || position + 1 < (listing?.size ?? 0),
-      why: hit && listing?.query.sketch,
-      "not-this": listing?.answer.ranked,
-      keep: may("shortlist"),
-      download: may("originals") && !picture.offline,
-      reveal: may("reveal") && !picture.offline,
-      "copy-picture": hasClipboard,
-      "copy-path": hasClipboard && picture.path,
-      "copy-link": hasClipboard && status?.read_only,
-      "open-stack": hidesOthers,
-      "same-folder": picture.path,
-      "same-day": picture.date,
-    };
-    for (const [id, isOffered] of Object.entries(offered)) byId(id).hidden = !isOffered;
-    byId("same-folder", HTMLButtonElement).disabled = !this.#lead("folder");
-    byId("same-day", HTMLButtonElement).disabled = !this.#lead("day");
+    byId("keep").ariaPressed = String(this.shortlist.holds([shown.picture]));
+    showPanel(shown, this.#leads, (lead) => this.#follow(lead));
   }
 
   /** @param {Shown} shown */
@@ -174,14 +152,8 @@ export class Viewer {
     this.#show({ ...shown });
   }
 
-  /** @param {Lead["kind"]} kind */
-  #lead(kind) {
-    return this.#leads.find((lead) => lead.kind === kind);
-  }
-
-  /** It takes the place of every other filter. @param {Lead | undefined} lead */
+  /** It takes the place of every other filter. @param {Lead} lead */
   #follow(lead) {
-    if (!lead) return;
     const terms = [{ label: lead.label, filter: lead.filter }];
     this.#leave(() => this.store.search({ filter: "", range: null, terms }));
   }
