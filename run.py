@@ -33,7 +33,9 @@ def set_up(extra):
     print(f"Installing into {ENVIRONMENT}, once…", file=sys.stderr, flush=True)
     if not shutil.which("pip", path=PROGRAMS):
         venv.create(ENVIRONMENT, with_pip=True, symlinks=sys.platform != "win32")
-    call(PROGRAMS / "python", "-m", "pip", "install", "--quiet", "--editable", f".[{extra}]", cwd=PROJECT)
+    # On an older system, an older wheel is better than a newer source that needs compilers.
+    install = ["install", "--quiet", "--prefer-binary", "--editable", f".[{extra}]"]
+    call(PROGRAMS / "python", "-m", "pip", *install, cwd=PROJECT)
     done.touch()
 
 

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable
+from importlib.util import find_spec
 from pathlib import Path
 
 import platformdirs
@@ -45,5 +46,11 @@ def named_model() -> Path | None:
 
 
 def install_command(extras: Iterable[str]) -> str:
-    """For this very Python, which need not be the one on the PATH."""
-    return f'{sys.executable} -m pip install "sketchfind[{",".join(sorted(extras))}]"'
+    """For this very environment, which need not be the one on the PATH. Those of pipx and uv have no pip."""
+    wanted = f'"sketchfind[{",".join(sorted(extras))}]"'
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    if Path(sys.prefix, "pipx_metadata.json").exists():
+        return f"pipx runpip {Path(sys.prefix).name} install {wanted}"
+    if not find_spec("pip"):
+        return f"uv pip install --python {python} {wanted}"
+    return f"{python} -m pip install {wanted}"
