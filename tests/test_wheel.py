@@ -33,6 +33,9 @@ def test_the_wheel_indexes_searches_and_serves_the_page(tmp_path):
     serve = [command, "serve", "--read-only", "--no-browser", "--port", "0"]
     with subprocess.Popen(serve, stdout=subprocess.PIPE, **options) as server:
         try:
-            assert "<canvas" in httpx.get(server.stdout.readline().strip(), timeout=60).text
+            assert (
+                "<canvas"
+                in httpx.get(server.stdout.readline().strip(), timeout=60, follow_redirects=True).text
+            )
         finally:
             server.terminate()
