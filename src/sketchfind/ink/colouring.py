@@ -24,7 +24,6 @@ _NARROWEST_SHADING = 0.07  # about four strokes
 
 _PARALLEL = 0.6  # the coherence of the gradients' directions in shading, from 0 to 1
 _DENSE = 0.6  # the share of the paper that shading in any direction covers
-_COLOURS_SIDE = 200  # pixels at which colours are measured
 _NEW_COLOUR = 0.06  # the step in the channels' ratios that parts one patch from the next
 _MOST_PATCHES = 50
 
@@ -57,16 +56,21 @@ def coloured_areas(picture: Array, palest: float) -> Array:
     return masks.connected_to(area | corners, area)
 
 
-def paint_of(picture: Array, coloured: Array, ink: Array, bare: Array) -> Array:
-    """RGBA bytes: the coloured areas as under an even white light. `bare` is the paper that shows that light."""
-    bare = masks.resized(bare, picture)
+def paint_of(picture: Array, coloured: Array, ink: Array, survey: Array, bare: Array) -> Array:
+    """RGBA bytes: the coloured areas as under an even white light.
+
+    `survey` is the picture reduced and without its lines, and `bare` is where that shows the paper.
+    """
     # Shading counts by its strokes, and not by the paper that shows between them.
-    weight = np.where(coloured, _saturation(picture) ** 2 + 1e-3, bare) * ~ink
-    sums = cv2.blur(masks.shrink(np.dstack([picture * weight[..., None], weight]), _COLOURS_SIDE), (5, 5))
-    small, seen = sums[..., :3] / np.maximum(sums[..., 3:], 1e-9), sums[..., 3] > 1e-4
-    area, bare = (~masks.grow(~(masks.resized(mask, small) & seen), 1) for mask in (coloured, bare))
-    colours = cv2.resize(_true_colours(small, area, bare), coloured.shape[::-1])
-    return np.asarray(cv2.cvtColor(colours, cv2.COLOR_RGB2RGBA) * coloured[..., None])
+    weight = (_saturation(picture) ** 2 + 1e-3) * (coloured & ~ink)
+    weighted = np.dstack([picture * weight[..., None], weight])
+    sums = cv2.blur(cv2.resize(weighted, bare.shape[::-1], interpolation=cv2.INTER_AREA), (5, 5))
+    area = ~masks.grow(~(masks.resized(coloured, bare) & (sums[..., 3] > 1e-4)), 1)
+    bare = ~masks.grow(~bare, 1)
+    light = masks.spread(survey, bare).clip(0.01) if bare.any() else 1
+    colours = _without_shadows(sums[..., :3] / np.maximum(sums[..., 3:], 1e-9) / light, area, bare)
+    rgba = cv2.cvtColor(cv2.resize(colours, coloured.shape[::-1]), cv2.COLOR_RGB2RGBA)
+    return np.asarray(rgba * coloured[..., None])
 
 
 def _saturation(picture: Array) -> Array:
@@ -91,9 +95,8 @@ def _coherence(values: Array, window: float) -> Array:
     return np.asarray(np.hypot(xx - yy, 2 * xy) / (xx + yy + 1e-6))
 
 
-def _true_colours(picture: Array, area: Array, bare: Array) -> Array:
+def _without_shadows(colours: Array, area: Array, bare: Array) -> Array:
     """The light is known only on bare paper, so each patch of one hue takes the brightness that it has beside that."""
-    colours = picture / np.maximum(masks.spread(picture, bare), 0.01) if bare.any() else picture
     brightness = np.maximum(masks.brightest(colours), 0.01)
     hues = colours / brightness[..., None]
     steps = cv2.morphologyEx(cv2.medianBlur(hues, 5), cv2.MORPH_GRADIENT, masks.square(3))

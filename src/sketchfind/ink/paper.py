@@ -68,7 +68,9 @@ def read_paper(rgb: Array, *, margin: int = 0) -> Sketch:
     solid = _solid_shapes(rgb, survey, dark, bare)
     if not coloured.any():
         return _sketch_of((ink | solid)[crop])
-    paint = paint_of(balanced, coloured, masks.grow(ink, 2), bare & colourless)
+    paint = paint_of(
+        balanced, coloured, masks.grow(ink, 2), survey / np.float32(paper + 1), bare & colourless
+    )
     paint[solid] = 0, 0, 0, 255  # black is a colour among colours
     return _sketch_of((without_grain(ink, coloured) | solid)[crop], paint[crop])
 

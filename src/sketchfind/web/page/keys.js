@@ -36,6 +36,7 @@ export function listenForKeys(toolbar, grid) {
     const action = actions[modifiers + event.key.toLowerCase()];
     if (!action) return;
     event.preventDefault();
-    action();
+    // A key that is held down to remove a label must not go on to clear the canvas.
+    if (!(event.repeat && event.key === "Delete")) action();
   });
 }

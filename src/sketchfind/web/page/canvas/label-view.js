@@ -65,7 +65,7 @@ export class LabelView {
     const part = target instanceof Element ? target.closest("[data-part]") : null;
     return {
       index: this.items.findIndex((item) => item.contains(part)),
-      part: part?.getAttribute("data-part"),
+      part: part?.getAttribute("data-part") ?? "",
     };
   }
 

@@ -5,28 +5,19 @@
 /** @import { Box, Drawing, Label, Point, Stroke } from "./types.js" */
 import { byId } from "../dom.js";
 import { toast } from "../toast.js";
-import {
-  areaOf,
-  boxAround,
-  centreOf,
-  clipped,
-  contains,
-  distance,
-  mapped,
-  overlap,
-  shifted,
-} from "./boxes.js";
-import { heldOn, SMALLEST } from "./geometry.js";
+import { boxAround, clipped, contains, distance, mapped } from "./boxes.js";
+import { heldOn } from "./geometry.js";
+import { boxAt, dragged, labelAround, nextBox } from "./label-boxes.js";
 import { LabelView } from "./label-view.js";
-import { along, thingAt, thingsIn } from "./things.js";
+import { along, thingAt } from "./things.js";
 
 const MOST_LABELS = 32; // the server's limit
 const TAP_PIXELS = 8; // a finger wanders this far in a tap
-const USUAL_REACH = 90; // canvas units from the middle of a box that is made by a tap on nothing
-const SAME_BOX = 0.7; // the share of both that a label and the thing that it names have in common
 const COMPOSING = 229; // the key code of the Enter that ends a composition in Safari
 /** @type {Record<string, [number, number]>} */
 export const ARROWS = { ArrowLeft: [-10, 0], ArrowRight: [10, 0], ArrowUp: [0, -10], ArrowDown: [0, 10] };
+
+/** @typedef {Record<string, () => void>} Keys */
 
 /** Sends `progress` while a label is being changed, and `abandon` if that comes to nothing. */
 export class Labeller extends EventTarget {
@@ -99,9 +90,9 @@ export class Labeller extends EventTarget {
   /** @param {Trace} trace */
   begin({ down, points: [point] }) {
     if (down.target instanceof Element && down.target.closest(".editor, button")) return false;
-    const [item, wasTyping] = [this.view.items[this.view.hit(down).index], this.#typing];
-    const { part } = this.view.hit(down);
-    const wasSelected = item === document.activeElement;
+    const hit = this.view.hit(down);
+    const item = this.view.items[hit.index];
+    const before = { wasSelected: item === document.activeElement, wasTyping: this.#typing };
     const count = this.view.items.length;
     this.finish();
     if (this.view.items.length < count && item) return false; // a blank label went, and the others moved up
@@ -109,7 +100,7 @@ export class Labeller extends EventTarget {
     const index = item ? this.view.items.indexOf(item) : current.labels.length;
     const { text, box } = current.labels[index] ?? { text: "", box: boxAround([point]) };
     this.#draft = { index, text, box };
-    this.#grip = { part: part ?? "", start: clipped(box, current), dragged: false, wasSelected, wasTyping };
+    this.#grip = { part: hit.part, start: clipped(box, current), dragged: false, ...before };
     (item ?? this.pad).focus({ preventScroll: true });
     return true;
   }
@@ -120,7 +111,8 @@ export class Labeller extends EventTarget {
     const [from, to] = [points[0], points[points.length - 1]];
     if (!grip) return;
     grip.dragged ||= distance(from, to) > (TAP_PIXELS * current.width) / this.pad.clientWidth;
-    if (grip.dragged) this.#change({ box: dragged(grip.start, grip.part, from, to, current) });
+    const shift = [to[0] - from[0], to[1] - from[1]];
+    if (grip.dragged) this.#change({ box: dragged(grip.start, grip.part, shift, current) });
   }
 
   /** @param {Trace} trace */
@@ -161,17 +153,10 @@ export class Labeller extends EventTarget {
   /** @param {Point} point */
   #labelAt(point) {
     const { current } = this.history;
-    const thing = thingAt(current, point);
-    const index = thing ? this.#labelOf(thing) : -1;
+    const box = boxAt(current, point);
+    const index = labelAround(current, box);
     if (index >= 0) this.#edit(index);
-    else this.#edit(current.labels.length, thing ?? shifted(boxAround([point], USUAL_REACH), 0, 0, current));
-  }
-
-  /** @param {Box} thing */
-  #labelOf(thing) {
-    const names = (/** @type {Label} */ { box }) =>
-      overlap(box, thing) > SAME_BOX * Math.max(areaOf(box), areaOf(thing));
-    return this.history.current.labels.findIndex(names);
+    else this.#edit(current.labels.length, box);
   }
 
   /** @param {number} index @param {Box} box */
@@ -221,62 +206,40 @@ export class Labeller extends EventTarget {
 
   /** @param {KeyboardEvent} event */
   #pressKey(event) {
-    const { key, target } = event;
-    if (event.isComposing || event.keyCode === COMPOSING || event.ctrlKey || event.metaKey || event.altKey)
-      return;
-    const { current } = this.history;
-    const { index } = this.view.hit(event);
-    if (target === this.view.field) {
-      if (key !== "Enter" && key !== "Escape") return;
-      const edited = this.#draft?.index ?? -1;
-      if (key === "Enter") this.finish();
-      else this.discard();
-      (this.view.items[edited] ?? this.pad).focus({ preventScroll: true });
-    } else if (index < 0) {
-      if (key !== "Enter") return;
-      const unnamed = thingsIn(current).find((thing) => this.#labelOf(thing) < 0);
-      this.#edit(
-        current.labels.length,
-        unnamed ?? boxAround([centreOf([0, 0, current.width, current.height])], USUAL_REACH),
-      );
-    } else if (key === "Enter" || key === "F2") this.#edit(index);
-    else if (key === "Delete" || key === "Backspace") this.#remove(index);
-    else if (key === "Escape") this.pad.focus();
-    else if (key in ARROWS) {
-      const { text, box } = current.labels[index];
-      const nudged = dragged(
-        clipped(box, current),
-        event.shiftKey ? "bottom right" : "box",
-        [0, 0],
-        ARROWS[key],
-        current,
-      );
-      this.history.nudge({
-        ...current,
-        labels: current.labels.with(index, { text, box: heldOn(nudged, current) }),
-      });
-    } else return;
+    const isComposing = event.isComposing || event.keyCode === COMPOSING;
+    if (isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
+    const keys =
+      event.target === this.view.field
+        ? this.#keysOfField()
+        : this.#keysOf(this.view.hit(event).index, event.shiftKey);
+    if (!(event.key in keys)) return;
     event.preventDefault();
+    keys[event.key]();
   }
-}
 
-/**
- * A label's box after a drag of the box, of its name, of a corner such as "top left", or of no part, which draws it.
- * @param {Box} box @param {string} part @param {Point} from @param {Point} to @param {Drawing} canvas
- */
-function dragged(box, part, from, to, canvas) {
-  const shift = [to[0] - from[0], to[1] - from[1]];
-  if (part === "box" || part === "name") return shifted(box, shift[0], shift[1], canvas);
-  const sides = ["left", "top", "right", "bottom"];
-  const pulled = mapped(
-    box,
-    (side, at) => side + shift[at % 2] * Number((part || "bottom right").includes(sides[at])),
-  );
-  const [left, top, right, bottom] = clipped(boxAround([pulled.slice(0, 2), pulled.slice(2)]), canvas);
-  return shifted(
-    [left, top, Math.max(right, left + SMALLEST), Math.max(bottom, top + SMALLEST)],
-    0,
-    0,
-    canvas,
-  );
+  /** @returns {Keys} */
+  #keysOfField() {
+    const edited = this.#draft?.index ?? -1;
+    const leave = (/** @type {() => void} */ close) => () => {
+      close();
+      (this.view.items[edited] ?? this.pad).focus({ preventScroll: true });
+    };
+    return { Enter: leave(() => this.finish()), Escape: leave(() => this.discard()) };
+  }
+
+  /** Of a label, or with -1 of the canvas. @param {number} index @param {boolean} resizing @returns {Keys} */
+  #keysOf(index, resizing) {
+    const { current } = this.history;
+    if (index < 0) return { Enter: () => this.#edit(current.labels.length, nextBox(current)) };
+    const [edit, remove] = [() => this.#edit(index), () => this.#remove(index)];
+    /** @type {Keys} */
+    const keys = { Enter: edit, F2: edit, Delete: remove, Backspace: remove, Escape: () => this.pad.focus() };
+    const { text, box } = current.labels[index];
+    for (const [key, shift] of Object.entries(ARROWS)) {
+      const nudged = dragged(clipped(box, current), resizing ? "bottom right" : "box", shift, current);
+      const labels = current.labels.with(index, { text, box: heldOn(nudged, current) });
+      keys[key] = () => this.history.nudge({ ...current, labels });
+    }
+    return keys;
+  }
 }
