@@ -63,7 +63,7 @@ _WATCH_STROKES = """() => {PAINTS
     const [send, dispatch] = [fetch, EventTarget.prototype.dispatchEvent];
     window.fetch = async (url, settings) => {
         const response = await send(url, settings);
-        if (!url.endsWith("/search") || !response.ok) return response;
+        if (!url.endsWith("/search") || !response.ok || JSON.parse(settings.body).listing) return response;
         const [answer, before] = [await response.json(), sources()];
         const stroke = JSON.parse(settings.body).sketch?.strokes.at(-1);
         const paint = new Promise((done) => setTimeout(done)).then(() => firstAndAllPainted(before));

@@ -28,7 +28,9 @@ export class Previews {
     this.pad = pad;
     this.searcher = searcher;
     byId("pad").addEventListener("pointerdown", () => {
-      [this.#recent, this.#peakSpeed, this.#hasSlowed] = [[], 0, false];
+      this.#recent = [];
+      this.#peakSpeed = 0;
+      this.#hasSlowed = this.#hasGrown = false;
       this.#sentAt = performance.now();
     });
     byId("pad").addEventListener("pointermove", (event) => pad.inUse && this.#follow(event));
