@@ -41,7 +41,7 @@ def test_an_empty_library_fills_while_the_page_is_open(serve, library, tmp_path)
 def test_a_list_holds_still_while_it_is_read(serve, library, tmp_path):
     library.add(folder := scenes.write_photos(tmp_path / "photos", range(24)), model=False)
     order = [hit.path.name for hit in library.search(limit=None)]
-    user = serve(create_app(library), viewport={"width": 700, "height": 300})
+    user = serve(create_app(library), viewport={"width": 420, "height": 260})
     user.tiles.first.click()
     assert user.searches[-1]["limit"] < 20  # so the rest is fetched after the change
     (folder / order.pop(20)).unlink()

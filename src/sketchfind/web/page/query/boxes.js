@@ -7,6 +7,7 @@ import { sentence } from "../wording.js";
 
 export const TYPING_PAUSE_MS = 250;
 const NEW_THOUGHT_MS = 2500; // typing after such a rest is a new search, and so a step for Back
+const ROOM_FOR_HINT = 190; // pixels that the long placeholders take
 const SHOWN_AROUND_FAULT = 30;
 
 /** @param {Store} store @param {"words" | "filter"} part Also the id of its box. */
@@ -21,7 +22,7 @@ export function connectBox(store, part) {
     committedAt = performance.now();
     store.search({ [part]: box.value }, part);
   };
-  if (innerWidth < 600) box.placeholder = box.dataset.short ?? "";
+  if (box.clientWidth < ROOM_FOR_HINT) box.placeholder = box.dataset.short ?? "";
   box.addEventListener("input", () => {
     clearTimeout(timer);
     timer = setTimeout(commit, TYPING_PAUSE_MS);

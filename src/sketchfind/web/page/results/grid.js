@@ -26,7 +26,7 @@ export class Grid {
   constructor(mark, mayFetch) {
     this.mark = mark;
     this.mayFetch = mayFetch;
-    this.#zoom.value = recall("zoom") ?? (innerWidth < 600 ? 110 : 190);
+    this.#zoom.value = recall("zoom") ?? (innerWidth < 600 || innerHeight < 500 ? 110 : 190);
     this.#zoom.addEventListener("input", () => this.zoomBy(0));
     addEventListener("scroll", () => this.render(), { passive: true });
     addEventListener("resize", () => this.rearrange());
