@@ -20,6 +20,8 @@ _ATTRIBUTES = (*_PAINTS, "stroke-width", "opacity", "stroke-opacity", "fill-opac
 _COLOUR_FUNCTIONS = ("hwb", "lab", "lch", "oklab", "oklch", "color")
 _UNKNOWN_FUNCTIONS = ("calc", "min", "max", "clamp", "env", "attr")
 _SYSTEM_COLOURS = {"canvas": ("white", "black"), "canvastext": ("black", "white")}  # when light, when dark
+# What may need rewriting. All else is left unparsed, or a file of many plain elements would take too long.
+_MODERN = re.compile(r"--|canvas|color-scheme|(?<!url)(?<!rgb)\(|rgb\([^,()]*\)", re.IGNORECASE)
 _SCREEN = re.compile(r"(only|all|screen|and|\(prefers-color-scheme:light\)|\(min-width:[^)]*\))*")
 
 
@@ -41,12 +43,14 @@ def simplify_styles(root: Element) -> None:
 
 
 def _simplify_element(element: Element, scope: _Scope, seen: dict[str, _Tokens]) -> None:
-    if style := _declarations(element.get("style", "")):
+    modern = {name for name in ("style", *_ATTRIBUTES) if _MODERN.search(element.get(name, ""))}
+    if "style" in modern:
+        style = _declarations(element.attrib["style"])
         if defined := _defined(style):
             scope = {**scope, **defined}
             seen |= defined
         element.set("style", _simplified(style, scope))
-    for name in element.attrib.keys() & _ATTRIBUTES:
+    for name in modern - {"style"}:
         try:
             element.set(name, _value(tinycss2.parse_component_value_list(element.attrib[name]), scope))
         except _Unresolved:
