@@ -1,7 +1,8 @@
 """Lets heavy requests take turns, and drops those that a newer one has made pointless."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from typing import TypeVar
 
 from fastapi.concurrency import run_in_threadpool
@@ -22,6 +23,12 @@ class RequestQueue:
         self._waiting = 0
 
     async def take(self, work: Callable[[], Result], client: str | None = None) -> Result:
+        """Wait for a turn, and do the work in a thread."""
+        async with self.turn(client):
+            return await run_in_threadpool(work)
+
+    @asynccontextmanager
+    async def turn(self, client: str | None = None) -> AsyncIterator[None]:
         if self._waiting >= MAX_WAITING:
             raise busy("too many requests are waiting")
         ticket = object()
@@ -32,7 +39,7 @@ class RequestQueue:
             async with self._slots:
                 if client and self._newest.get(client) is not ticket:
                     raise Refusal(409, "superseded", "a newer request from this client replaced this one")
-                return await run_in_threadpool(work)
+                yield
         finally:
             self._waiting -= 1
             if client and self._newest.get(client) is ticket:
