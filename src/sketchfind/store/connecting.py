@@ -96,7 +96,12 @@ def _address(catalogue: Path, mode: str) -> str:
 
 def _connect(address: str) -> Connection:
     connection = sqlite3.connect(
-        address, BUSY_SECONDS, isolation_level=None, check_same_thread=False, factory=Connection, uri=True
+        address,
+        timeout=BUSY_SECONDS,
+        isolation_level=None,
+        check_same_thread=False,
+        factory=Connection,
+        uri=True,
     )
     try:
         format_of(connection)  # the first read is what fails
