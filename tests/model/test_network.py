@@ -1,18 +1,15 @@
 import hashlib
 import os
-from pathlib import Path
 
 import numpy as np
 import pytest
 import scenes
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from skimage import data as samples
 
 from sketchfind import Library
 from sketchfind.errors import ModelUnavailable
 from sketchfind.features import constants, versions
 from sketchfind.features.learned import model_input
-from sketchfind.files.paths import named_model
 from sketchfind.model import download, published, siglip
 from sketchfind.model.network import Network
 from sketchfind.model.shapes import REPOSITORY, TAPPED_LAYERS, TEXT_TOKENS, WEIGHTS_SHA256
@@ -53,19 +50,6 @@ def test_the_runtime_is_told_to_report_to_nobody(network):
 
 def test_long_and_odd_text_is_read(network):
     assert all(np.isfinite(network.encode_text(text)).all() for text in ("cat " * 400, "<eos><pad>", "🙂"))
-
-
-@pytest.fixture(scope="module")
-def source(network):
-    """A folder with the whole published files. Only CI downloads them."""
-    if named_model():
-        return named_model()
-    find = hf_hub_download if os.environ.get("CI") else try_to_load_from_cache
-    names = published.WEIGHTS_FILE, published.TOKENIZER_FILE
-    paths = [find(REPOSITORY, name, revision=published.REVISION) for name in names]
-    if not all(paths):
-        pytest.skip("needs the published model's files (set SKETCHFIND_MODEL)")
-    return Path(paths[0]).parent
 
 
 def test_the_checksums_are_those_of_the_published_weights(source):
