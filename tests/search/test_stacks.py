@@ -109,6 +109,8 @@ def test_shots_of_one_moment_need_be_less_alike(library, tmp_path, monkeypatch):
         save(
             shaken(seed, second, 0.002), tmp_path / "photos" / f"{name}.jpg", f"2021-07-03 10:00:{second:02}"
         )
+    for shot in range(2):
+        save(shaken(3, shot, 0.002), tmp_path / "photos" / f"only the day {shot}.jpg", "1990-05-01")
     library.add(tmp_path / "photos", model=False)
     assert groups(library.search(stack=True)) == [["a.jpg", "b.jpg"]]
 

@@ -59,7 +59,7 @@ class Searching(Browsing):
         With `lenient`, parts that the method cannot use and examples that are gone are left out, not refused.
         With `hold`, the results carry a `listing`: give it with the same query for more pages of that very list.
         """
-        from sketchfind.search.engine import cannot_use, unused_parts
+        from sketchfind.search.checks import cannot_use, unused_parts
         from sketchfind.search.layout import Layout
         from sketchfind.search.listing import Listing
 

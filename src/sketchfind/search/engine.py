@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -17,13 +17,14 @@ from sketchfind.ink.read import SketchSource, read_sketch
 from sketchfind.media.pictures import as_srgb, open_picture
 from sketchfind.media.thumbnails import AREA
 from sketchfind.model.network import Network
-from sketchfind.query.declared import MAX_EXAMPLES, PARTS
+from sketchfind.query.declared import MAX_EXAMPLES
 from sketchfind.query.examples import ExampleGone, ExampleReader, ExampleSource
 from sketchfind.query.fields import Fields
 from sketchfind.query.filter import parse_filter
 from sketchfind.query.parts import Example, Query
 from sketchfind.query.words import read_words
 from sketchfind.search.catalogue import Catalogue
+from sketchfind.search.checks import checked_method, unused_layers
 from sketchfind.search.context import NotIndexed, Scanner, Search
 from sketchfind.search.explanation import Explanation
 from sketchfind.search.feedback import scores_with_feedback
@@ -159,14 +160,14 @@ class Engine(Catalogue):
 
         With `keep`, only that many best scores need be exact. A filter alone scores by text relevance.
         """
-        method = _checked(method, query)
+        method = checked_method(method, query)
         rows = self.rows_meeting(query.scope)
         if among is not None:
             rows = rows[np.isin(rows, among)]
         if query.left_out:
             rows = rows[~np.isin(rows, query.left_out)]
         search = self.search(query, rows, keep)
-        search.remarks.notes += _unused_layers(method, query)
+        search.remarks.notes += unused_layers(method, query)
         if not len(rows):
             return Ranking(search, np.empty(0))
         if not query.parts():
@@ -184,7 +185,7 @@ class Engine(Catalogue):
         return Search(query, rows, keep, self.snapshot, self.connection, network, scanner, view=self.view)
 
     def explain(self, query: Query, method: Method, picture_id: str) -> Explanation:
-        method = _checked(method, query)
+        method = checked_method(method, query)
         if (explanation := method.explain(self.search(query, np.array([self.row_of(picture_id)])))) is None:
             raise InputError(f"{method.name} cannot show where a sketch matched")
         return explanation
@@ -196,40 +197,6 @@ class Engine(Catalogue):
     def stacks(self) -> Array:
         """By row, a number that it shares with the rest of its stack."""
         return self._equipment.stacker.labels(self, LearnedFeatures.of(self._equipment.network).cells)
-
-
-def unused_parts(method: Method, query: Query) -> list[str]:
-    return [part for part in query.parts() if part not in method.parts_used()]
-
-
-def cannot_use(method: Method, parts: list[str]) -> str:
-    wanted, unused = (
-        " or ".join(PARTS[part].wording for part in each) for each in (method.parts_used(), parts)
-    )
-    return f"{method.name} searches by {wanted}, and cannot use {unused}"
-
-
-def _checked(method: Method, query: Query) -> Method:
-    """The method, with the boxes ticked on a printed sheet, once it is known to use all that the query has."""
-    if unused := unused_parts(method, query):
-        raise InputError(cannot_use(method, unused))
-    ticked = query.sketch.ticked_options() if query.sketch else {}
-    return replace(method, **{name: value for name, value in ticked.items() if name in method.options()})
-
-
-def _unused_layers(method: Method, query: Query) -> list[str]:
-    """A note for each layer of the sketch that the method ignores. Ignoring the whole query is an error."""
-    if (sketch := query.sketch) is None:
-        return []
-    drawn = {
-        "lines": bool(sketch.lines.any()),
-        "paint": sketch.paint is not None,
-        "labels": bool(sketch.labels),
-    }
-    unused = [layer for layer in drawn if drawn[layer] and layer not in method.layers_used()]
-    if unused and len(unused) == sum(drawn.values()) and query.parts() == ["sketch"]:
-        raise InputError(f"{method.name} needs a sketch with {' or '.join(method.layers_used())}")
-    return [f"{method.name} does not use the sketch's {layer.replace('paint', 'colour')}" for layer in unused]
 
 
 def _grey(source: WeightsSource) -> Array:

@@ -9,8 +9,9 @@ import numpy as np
 
 from sketchfind.arrays import Array
 from sketchfind.query.parts import Query
+from sketchfind.search.checks import cannot_use, unused_parts
 from sketchfind.search.context import Remarks
-from sketchfind.search.engine import Engine, cannot_use, unused_parts
+from sketchfind.search.engine import Engine
 from sketchfind.search.hits import Overview, Results
 from sketchfind.search.layout import Arranger, Layout, Scored
 from sketchfind.search.method import Method

@@ -23,6 +23,7 @@ _ALIKE_WITH_MODEL = 0.57  # for a mix with the model's cells, which tell framed 
 _CELLS_SHARE = 0.4
 _BURST_ALLOWANCE = 0.12  # shots that follow each other need be less alike
 _BURST_SECONDS = 3  # someone who photographs page after page is slower
+_DAY = 24 * 60 * 60
 _LARGEST = 200  # or a time-lapse would become one stack, link by link
 
 
@@ -121,9 +122,9 @@ def _true_places(table: Array) -> tuple[Array, Array]:
 
 
 def _shots_before(catalogue: Catalogue) -> Array:
-    """For each row, the one taken a moment before it, or -1. Guessed dates say nothing of that."""
+    """For each row, the one taken a moment before it, or -1. A guess or a bare day says nothing of that."""
     dates = catalogue.all_dates()
-    known = np.flatnonzero(~dates.guessed)
+    known = np.flatnonzero(~dates.guessed & (dates.seconds % _DAY > 0))
     known = known[np.argsort(dates.seconds[known], kind="stable")]
     rows = dates.rows[known]
     follows = (np.diff(dates.seconds[known]) <= _BURST_SECONDS) & (rows[1:] != rows[:-1])

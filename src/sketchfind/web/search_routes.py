@@ -1,15 +1,17 @@
 """Searching, explaining a hit, and reading a drawing."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import cv2
 import numpy as np
 from fastapi import APIRouter, Request
+from fastapi.concurrency import run_in_threadpool
 from PIL import Image
 
 from sketchfind.arrays import Array
 from sketchfind.errors import InputError
-from sketchfind.ink.read import read_editable, read_sketch
+from sketchfind.ink.read import read_editable
 from sketchfind.library.searching import Searching
 from sketchfind.media.encoding import data_url, encoded
 from sketchfind.search.hits import Hit
@@ -18,6 +20,8 @@ from sketchfind.web import schema
 from sketchfind.web.browse_routes import browse_routes
 from sketchfind.web.picture_schema import picture_fields, shown_path
 from sketchfind.web.search_schema import MAX_LIMIT, Explanation, SearchRequest, SearchResponse, SketchRequest
+
+Result = TypeVar("Result")
 
 _MOST_AREAS = 80  # along a side of an explanation
 _PASSED_ON = {"text", "filter", "limit", "offset", "sort", "stack", "fold", "per_clip", "lenient", "listing"}
@@ -33,37 +37,44 @@ def search_routes(library: Searching) -> APIRouter:
     # A search uses every core by itself, so more at once would only make each slower.
     searches, uploads = RequestQueue(1), RequestQueue(2)
 
+    async def in_turn(
+        request: SketchRequest, work: Callable[[dict[str, Any]], Result], client: str | None = None
+    ) -> Result:
+        """`work` with the request's pictures, among the searches.
+
+        Files are decoded apart, so that a slow one holds up no search. They keep their turn until the work is
+        done, so that few decoded pictures wait in memory.
+        """
+        if not request.has_files():
+            return await searches.take(lambda: work(request.pictures()), client)
+        async with uploads.turn(client):
+            pictures = await run_in_threadpool(request.pictures)
+            return await searches.take(lambda: work(pictures), client)
+
     @router.post("/search", responses={409: {"model": schema.Problem}})
     async def search(request: SearchRequest) -> SearchResponse:
         """Rank the pictures by a sketch, examples, words and filters, in any mix."""
 
-        # Apart from the searches, so that a file that is slow to decode holds up nobody else's.
-        pictures = (
-            await uploads.take(request.pictures, request.client)
-            if request.has_files()
-            else request.pictures()
-        )
-
-        def work() -> SearchResponse:
+        def answer(pictures: dict[str, Any]) -> SearchResponse:
             found = library.search(
                 **pictures,
-                stack_limit=min(request.stack_limit, MAX_LIMIT // request.limit),
-                method=request.chosen_method(),
-                hold=True,
                 **request.model_dump(include=_PASSED_ON),
+                method=request.chosen_method(),
+                stack_limit=min(request.stack_limit, MAX_LIMIT // request.limit),
+                hold=True,
             )
             hits = [_hit_fields(hit, hidden=not library.view.paths) for hit in found]
             return SearchResponse.model_validate({"results": hits} | found.fields())
 
-        return await searches.take(work, request.client)
+        return await in_turn(request, answer, request.client)
 
     @router.post("/pictures/{id}/explanation")
     async def explain(id: str, request: SketchRequest) -> Explanation:
         """Where the sketch fits this picture, and which areas match."""
-        if (sketch := request.sketch_source()) is None:
+        if request.sketch is None and request.sketch_file is None:
             raise InputError("an explanation needs a sketch")
-        read = await uploads.take(lambda: read_sketch(sketch))
-        found = await searches.take(lambda: library.explain(id, read, method=request.chosen_method()))
+        method = request.chosen_method()
+        found = await in_turn(request, lambda pictures: library.explain(id, **pictures, method=method))
         step = -(-len(found.match) // _MOST_AREAS)
         areas = found.match[step // 2 :: step, step // 2 :: step]
         return Explanation(

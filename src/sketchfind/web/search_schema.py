@@ -34,10 +34,14 @@ class SketchRequest(Strict):
         "auto", description="A name, or an object with a name and options."
     )
 
-    def sketch_source(self) -> Drawing | bytes | None:
+    def has_files(self) -> bool:
+        return self.sketch_file is not None
+
+    def pictures(self) -> dict[str, Any]:
+        """The library's arguments that are pictures, with their files decoded."""
         if self.sketch and self.sketch_file is not None:
             raise InputError("give `sketch` or `sketch_file`, not both")
-        return self.sketch or self.sketch_file
+        return {"sketch": self.sketch if self.sketch_file is None else read_sketch(self.sketch_file)}
 
     def chosen_method(self) -> Method:
         return (
@@ -84,10 +88,7 @@ class SearchRequest(SketchRequest):
         return any(field is not None for field in (self.sketch_file, self.like_file, self.unlike_file))
 
     def pictures(self) -> dict[str, Any]:
-        """The arguments `sketch`, `like` and `unlike` of a search, with their files decoded."""
-        sketch = self.sketch_source()
-        return {
-            "sketch": read_sketch(sketch) if isinstance(sketch, bytes) else sketch,
+        return super().pictures() | {
             "like": _examples(self.like, self.like_file),
             "unlike": _examples(self.unlike, self.unlike_file),
         }
