@@ -128,6 +128,7 @@ def test_a_clip_plays_from_its_moment_or_shows_the_frame(serve, library, tmp_pat
     user = serve(create_app(library))
     user.draw_scene(2)
     user.settled()
+    expect(user.page.locator(".tile .stack")).to_have_accessible_name("2 moments")
     user.tiles.first.click()
     if codec == "libvpx":
         expect(user["clip"]).to_be_visible()

@@ -9,6 +9,7 @@ import pytest
 from page.visitor import SQUARE
 from PIL import Image
 from playwright.sync_api import expect
+from servers import wait_until
 
 from sketchfind.web.app import create_app
 
@@ -138,13 +139,18 @@ def test_several_are_downloaded_and_kept(serve, album):
     expect(user["show-shortlist"]).to_be_hidden()
 
 
-def test_the_picture_and_its_path_are_copied(visit, album_address, album):
+def test_a_picture_is_copied_and_its_file_shown(visit, album_address, album, monkeypatch):
+    shown = []
+    monkeypatch.setattr("sketchfind.web.policy.has_screen", lambda: True)
+    monkeypatch.setattr("sketchfind.web.desktop.reveal", shown.append)
     user = visit(album_address, permissions=["clipboard-read", "clipboard-write"])
     user.tile("roof.jpg").click()
     user.press("Copy the path")
     expect(user["viewer"].locator("#toast")).to_have_text("Copied the path.")
     path = album.search(filter="roof")[0].path
     assert user.page.evaluate("navigator.clipboard.readText()") == str(path)
+    user.press("Show file")
+    assert wait_until(lambda: shown) == [path]
     user.press("Copy")
     expect(user["toast"]).to_have_text("Copied the picture.")
     png = user.page.evaluate("""async () => {
