@@ -97,6 +97,15 @@ def test_an_exclude_without_a_folder_takes_effect_at_once_even_offline(library, 
     assert listed(library) == [0, 1]
 
 
+def test_a_full_path_is_excluded_only_in_the_root_that_it_concerns(library, photos, tmp_path):
+    others = [scenes.write_photos(tmp_path / name, [seed]) for seed, name in [(8, "other"), (9, "third")]]
+    scan(library, photos, *others, exclude=[str(photos / "drafts"), str(others[0])])
+    assert (listed(library), excludes(library)) == (
+        [0, 1, 2, 9],
+        {"photos": ("drafts",), "other": ("*",), "third": ()},
+    )
+
+
 @pytest.mark.parametrize(("stored", "typed"), [("NFD", "NFC"), ("NFC", "NFD")])
 def test_names_match_in_either_unicode_form_and_with_brackets(library, tmp_path, stored, typed):
     root = scenes.write_photos(tmp_path / normalize(stored, "Été"), [0])

@@ -72,7 +72,7 @@ def way_down(top: Path, below: Path) -> str | None:
 
 
 def glob_for(root: Path, typed: str) -> str | None:
-    """A glob as `root` keeps it. A path that the shell completed becomes one from the root; None if it is outside."""
+    """A glob as `root` keeps it. A path that the shell completed becomes one from the root, or None if elsewhere."""
     if not typed.strip("/ "):
         raise InputError("an exclude cannot be empty: `sketchfind roots include GLOB` takes one back")
     path = absolute(typed)
@@ -81,9 +81,8 @@ def glob_for(root: Path, typed: str) -> str | None:
     starts_above = not Path.cwd().is_relative_to(root) and not os.path.lexists(root / Path(typed))
     if (is_full_path or (starts_above and "/" in _tidied(typed))) and (way := way_down(root, path)):
         return _tidied(glob.escape(way) if os.path.lexists(path) else way)
-    # "/private" is not a full path but a name at the top, unless its first folder exists.
-    if is_full_path and len(path.parts) > 2 and Path(*path.parts[:2]).exists():
-        return None
+    if is_full_path and len(path.parts) > 2 and os.path.lexists(path):  # "/private" is rather a name
+        return None if way_down(path, root) is None else "*"
     return _tidied(typed)
 
 

@@ -134,13 +134,13 @@ class Survey:
             file = known.pop(name, None)
             if status is None:
                 continue
-            stamps = {path: _sidecar_stamp(path) for path in sidecars.get(name, ())}
-            on_disk = {path: each for path, each in stamps.items() if each is not None}
+            own = sidecars.get(name, ())
+            on_disk = _stamps_on_disk(own) if own else {}
             sidecar_stamp = "/".join(on_disk.values())
             stored = file.stamp if file and not _deserves_another_try(file, sidecar_stamp) else ""
             same = is_current(stored, stamp(status))
             # What a sidecar said still holds when it has gone online.
-            if file and same and (file.sidecar_stamp == sidecar_stamp or on_disk != stamps):
+            if file and same and (file.sidecar_stamp == sidecar_stamp or len(on_disk) < len(own)):
                 self._report.unchanged += not file.problem  # it is counted as skipped
             else:
                 path, now = listing.path + name, stored if same else stamp(status)
@@ -169,13 +169,16 @@ def _awaits_its_disk(path: Path, folder: folders.Folder) -> bool:
     return not os.path.exists(path) and (bool(folder.mounted) or os.path.islink(path))
 
 
-def _sidecar_stamp(path: str) -> str | None:
-    """None if it is only online."""
-    try:
-        status = os.stat(path)
-    except OSError:
-        return ""
-    return None if is_online_only(status) else stamp(status)
+def _stamps_on_disk(sidecars: Collection[str]) -> dict[str, str]:
+    """By path, without those that are only online."""
+    stamps = {}
+    for path in sidecars:
+        try:
+            if not is_online_only(status := os.stat(path)):
+                stamps[path] = stamp(status)
+        except OSError:
+            stamps[path] = ""
+    return stamps
 
 
 def _kind_of(name: str) -> str:

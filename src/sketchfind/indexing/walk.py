@@ -137,11 +137,11 @@ def _add_file(listing: Listing, entry: os.DirEntry[str], name: str, wanted: Coll
         listing.others += [name] if wanted is None else []
     elif wanted is not None and entry.path not in wanted:
         listing.left_out["extra copies in a Photos library"] += 1
-    elif name != entry.name or is_online_only(entry.stat()):
+    elif name != entry.name or is_online_only(status := entry.stat()):
         listing.pictures[name] = None
         listing.left_out["online-only files"] += 1
     else:
-        listing.pictures[name] = entry.stat()
+        listing.pictures[name] = status
 
 
 def _is_hidden_on_windows(entry: os.DirEntry[str]) -> bool:

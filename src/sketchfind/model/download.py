@@ -14,7 +14,7 @@ _TIMEOUT_SECONDS = 20  # of silence; a mirror may first have to ask the hub
 _FRUITLESS_TRIES, _PAUSE_SECONDS = 4, 1.0  # rides out a change of Wi-Fi
 
 Step = Callable[[int, int], object]
-"""Called with the bytes downloaded and the bytes in all."""
+"""Called with the bytes downloaded and the bytes in all. Both are 0 until a download has begun."""
 
 
 def in_hub_cache(span: Span) -> Copy | None:

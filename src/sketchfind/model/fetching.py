@@ -31,7 +31,7 @@ class Fetch:
         """`step` may raise, to stop waiting."""
         total = sum(span.size for span in self._tower.spans)
         while not self._done.wait(_REPORT_SECONDS):
-            step(self._downloaded, total)
+            step(self._downloaded, total if self._downloaded else 0)
         if self._error:
             raise self._error
 

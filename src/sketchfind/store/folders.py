@@ -87,15 +87,16 @@ def list_roots(connection: sqlite3.Connection) -> list[Root]:
     ]
 
 
-def add_root(connection: sqlite3.Connection, path: Path, excludes: Sequence[str] | None) -> None:
-    """The excludes add to those that a known root has. What they match leaves the catalogue, even if offline."""
+def add_root(connection: sqlite3.Connection, path: Path, excludes: Sequence[str] | None) -> int:
+    """The excludes add to those that a known root has. Returns how many files, even offline ones, they removed."""
     roots = excludes_by_root(connection)
     if path not in roots and Excludes(path, roots).cover():
         raise InputError(f"{path} is excluded: see `sketchfind roots list`, and `sketchfind roots include`")
     globs = [each for typed in excludes or () if (each := glob_for(path, typed))]
-    if path not in roots or any(not any(same_glob(each, old) for old in roots[path]) for each in globs):
-        _put_excludes(connection, path, [*roots.get(path, ()), *globs])
-        _forget_excluded(connection)
+    if path in roots and all(any(same_glob(each, old) for old in roots[path]) for each in globs):
+        return 0
+    _put_excludes(connection, path, [*roots.get(path, ()), *globs])
+    return _forget_excluded(connection) if globs else 0
 
 
 def remove_excludes(connection: sqlite3.Connection, roots: Collection[Path], globs: Iterable[str]) -> None:
@@ -116,18 +117,23 @@ def _put_excludes(connection: sqlite3.Connection, root: Path, globs: Sequence[st
     connection.execute("REPLACE INTO root VALUES (?, ?)", (folder_key(root), json.dumps(distinct)))
 
 
-def _forget_excluded(connection: sqlite3.Connection) -> None:
+def _forget_excluded(connection: sqlite3.Connection) -> int:
     roots = excludes_by_root(connection)
+    removed = 0
     for root in roots:
         excludes = Excludes(root, roots)
         for path, folder in folders_below(connection, root).items() if excludes else ():
             way = path[len(os.path.join(root, "")) :].replace(os.sep, "/")
-            if excludes.cover(way):
-                remove_folder(connection, folder.id)
-                continue
+            is_covered = excludes.cover(way)
             files = connection.execute("SELECT id, name FROM file WHERE folder = ?", (folder.id,))
-            matching = [(file,) for file, name in files if excludes.match(way + os.fsdecode(name))]
+            matching = [
+                (file,) for file, name in files if is_covered or excludes.match(way + os.fsdecode(name))
+            ]
             connection.executemany("DELETE FROM file WHERE id = ?", matching)
+            removed += len(matching)
+            if is_covered:
+                remove_folder(connection, folder.id)
+    return removed
 
 
 def root_above(path: Path, roots: Collection[Path]) -> Path | None:
