@@ -43,7 +43,7 @@ def remove(
     """Forget a root, or an offline folder within one. Its files are not touched."""
     from sketchfind.files.excludes import is_walked
     from sketchfind.files.paths import absolute
-    from sketchfind.store.folders import root_above
+    from sketchfind.store.roots import root_above
 
     with shared.open_library(index) as library:
         library.remove_root(folder)

@@ -15,6 +15,7 @@ from sketchfind.files.paths import absolute, identity
 from sketchfind.library.base import AnyPath, Base
 from sketchfind.store import folders
 from sketchfind.store.database import commit
+from sketchfind.store.roots import remove_excludes
 
 if TYPE_CHECKING:
     from sketchfind.indexing.progress import Progress
@@ -51,7 +52,7 @@ class Roots(Base):
         """Take these excludes back, in one root or in all. The next `add` or `watch` indexes what they hid."""
         roots = self._chosen_roots(root)
         with self._run() as run:
-            folders.remove_excludes(run.connection, roots, globs)
+            remove_excludes(run.connection, roots, globs)
             commit(run.connection)
 
     def remove_root(self, path: AnyPath) -> None:
