@@ -28,6 +28,8 @@ def progress_to(bar: Show) -> Callable[["Progress"], None]:
     def show(progress: "Progress") -> None:
         if progress.bytes_total:
             bar(_STAGES[progress.stage], (progress.bytes_done or 0) // 10**6, progress.bytes_total // 10**6)
+        elif progress.stage == "downloading":  # from files that are here already
+            bar("Setting up the model, once", 0, None)
         else:
             left = f"about {duration(progress.seconds_left)} left" if progress.seconds_left else ""
             bar(_STAGES[progress.stage], progress.done, progress.total, left)

@@ -25,6 +25,7 @@ from sketchfind.store.columns import Columns
 from sketchfind.store.database import Database, empty_log
 from sketchfind.store.files import Files
 from sketchfind.store.notes import list_notes
+from sketchfind.store.roots import add_root, move_tree, remove_tree
 
 
 class Run:
@@ -58,7 +59,7 @@ class Run:
 
     def add_roots(self, paths: Sequence[Path], excludes: Sequence[str] | None) -> None:
         for path in paths:
-            folders.add_root(self.connection, path, excludes)
+            add_root(self.connection, path, excludes)
         self._files.commit()
         if excludes:
             self._tidy()
@@ -71,7 +72,7 @@ class Run:
     ) -> None:
         """Bring these roots, or all of them, in step with the disk: all through, or at the `changed` paths."""
         for path in paths or list(folders.excludes_by_root(self.connection)):
-            folders.add_root(self.connection, path, excludes)
+            self.report.removed += add_root(self.connection, path, excludes)
         outdated.mark_outdated(self.connection)
         self._files.commit()
         roots = folders.excludes_by_root(self.connection)
@@ -109,12 +110,12 @@ class Run:
         self.report.damaged = list_notes(self.connection)
 
     def remove(self, path: Path) -> None:
-        folders.remove_tree(self.connection, path)
+        remove_tree(self.connection, path)
         self._files.commit()
         self._tidy()
 
     def move(self, old: Path, new: Path) -> None:
-        folders.move_tree(self.connection, old, new)
+        move_tree(self.connection, old, new)
         imported.move_paths(self.connection, old, new)
         roots = folders.excludes_by_root(self.connection)
         for path, folder in folders.folders_below(self.connection, new).items():
