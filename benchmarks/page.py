@@ -31,6 +31,11 @@ from sketchfind.arrays import Array
 
 _STROKES_A_DRAWING = 6
 _STROKE_SECONDS = 0.4, 1.0
+_KINDS = {  # whether the page searches during the stroke, and whether the stroke slows down
+    "Baseline: no search while the pen is down": (False, True),
+    "Strokes that slow down at their end": (True, True),
+    "Strokes at an even speed": (True, False),
+}
 
 _WATCH_FRAMES = """() => {
     const times = window.frameTimes = [];
@@ -72,29 +77,20 @@ def _frames(page: Page, what: str) -> Iterator[None]:
 
 
 def _time_pen_up(page: Page, count: int) -> None:
+    """The kinds of stroke are shuffled, so that warm caches and the machine's load favour none."""
     watch_strokes(page)
-    for title, previews, slowing in (
-        ("Baseline: no search while the pen is down", False, True),
-        ("Strokes that slow down at their end", True, True),
-        ("Strokes at an even speed", True, False),
-    ):
-        timings = [
-            timed_stroke(
-                page, partial(draw_by_hand, page, stroke, seconds, slowing=slowing), previews=previews
-            )
-            # Another seed each time, so that the browser has not cached the thumbnails.
-            for stroke, seconds in zip(
-                _strokes(page, count, seed=2 * previews + slowing),
-                np.linspace(*_STROKE_SECONDS, count),
-                strict=True,
-            )
-        ]
+    trials = [(title, seconds) for title in _KINDS for seconds in np.linspace(*_STROKE_SECONDS, count)]
+    np.random.default_rng(0).shuffle(trials)
+    timings: dict[str, list[dict[str, float]]] = {title: [] for title in _KINDS}
+    for stroke, (title, seconds) in zip(_strokes(page, len(trials), seed=0), trials, strict=True):
+        previews, slowing = _KINDS[title]
+        act = partial(draw_by_hand, page, stroke, seconds, slowing=slowing)
+        timings[title].append(timed_stroke(page, act, previews=previews))
+    print(f"The page's note: {page.inner_text('#notes') or 'none'}")  # says if the model was not used
+    for title, found in timings.items():
         print(f"{title}; from pen-up to")
-        for what in timings[0]:
-            _report(f"  {what}", [each[what] for each in timings])
-        print(f"  The page's note: {page.inner_text('#notes') or 'none'}")  # says if the model was not used
-        page.keyboard.press("Delete")
-        settle(page)
+        for what in found[0]:
+            _report(f"  {what}", [each[what] for each in found])
 
 
 def _time_searches(index: Path, strokes: int) -> None:
