@@ -115,7 +115,7 @@ class Roots(Base):
                 raise InputError(f"there is no folder {root}")
             if root.is_relative_to(self.path):
                 raise InputError(f"{root} is the index itself: name another folder for the index")
-        if known.issuperset(roots):  # as on every pass of `watch`, which need not look at each root twice
+        if known.issuperset(roots):  # then no disk has to wake
             return roots
         present = {root: identity(root) for root in (*known, *roots) if os.path.isdir(root)}  # noqa: PTH112
         names = {identity: root for root, identity in reversed(present.items())}
