@@ -33,29 +33,26 @@ def download(span: Span, path: Path, advance: Callable[[int], object]) -> Copy:
     copy = Copy(span, path)
     path.touch()
     verified = _cut_at_damage(copy, 0)
-    furthest, fruitless, has_answered = path.stat().st_size, 0, False
+    furthest, fruitless = path.stat().st_size, 0
+    tries = 1  # without a network, give up at once
     while verified < span.size:
-        reason = "what arrived is not the published file"
         try:
             with closing(_stream(span, path.stat().st_size)) as blocks, path.open("ab") as file:
                 for block in blocks:
-                    has_answered = True
+                    tries = _FRUITLESS_TRIES
                     file.write(block)
                     advance(file.tell())
                     if file.tell() >= min(verified + published.CHUNK, span.size):
                         file.flush()
                         verified = _cut_at_damage(copy, verified)
                         if path.stat().st_size < file.tell():
-                            break
+                            raise _Interrupted("what arrived is not the published file")
         except _Interrupted as error:
-            reason = str(error)
-        if verified == span.size:
-            break
-        fruitless = 0 if path.stat().st_size > furthest else fruitless + 1
-        furthest = max(furthest, path.stat().st_size)
-        if fruitless == (_FRUITLESS_TRIES if has_answered else 1):  # without a network, give up at once
-            raise ModelUnavailable(f"the model could not be downloaded ({reason})")
-        time.sleep(fruitless * _PAUSE_SECONDS)
+            fruitless = 0 if path.stat().st_size > furthest else fruitless + 1
+            furthest = max(furthest, path.stat().st_size)
+            if fruitless >= tries:
+                raise ModelUnavailable(f"the model could not be downloaded ({error})") from error
+            time.sleep(fruitless * _PAUSE_SECONDS)
     return copy
 
 
@@ -97,6 +94,7 @@ def _stream(span: Span, skip: int) -> Generator[bytes, None, None]:
                 at += len(block)
                 if at >= span.stop:
                     return
+        raise _Interrupted("the hub's file is too short")
     except _Interrupted:
         raise
     except Exception as error:  # the client's HTTP library differs between its versions

@@ -29,9 +29,8 @@ class Fetch:
 
     def wait(self, step: Step) -> None:
         """`step` may raise, to stop waiting."""
-        total = sum(span.size for span in self._tower.spans)
         while not self._done.wait(_REPORT_SECONDS):
-            step(self._downloaded, total if self._downloaded else 0)
+            step(self._downloaded, self._tower.size if self._downloaded else 0)
         if self._error:
             raise self._error
 

@@ -23,7 +23,7 @@ def damaged_files(folder: Path, *, thorough: bool = False) -> list[str]:
     try:
         files = json.loads((folder / _MANIFEST).read_bytes()).items()
         damaged = [name for name, recorded in files if not _is_as_recorded(folder / name, recorded, thorough)]
-    except (OSError, ValueError, AttributeError):
+    except (OSError, ValueError, AttributeError, LookupError, TypeError):
         return [_MANIFEST]
     for name in damaged if thorough else ():
         with suppress(OSError):

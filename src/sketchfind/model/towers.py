@@ -5,13 +5,15 @@ import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
+from sketchfind.arrays import Array
 from sketchfind.errors import ModelUnavailable, reason_of
 from sketchfind.files.paths import cache_folder
 from sketchfind.model import download, manifest, published
-from sketchfind.model.published import Copy, Span, Weights
+from sketchfind.model.published import Copy, Span
 from sketchfind.model.shapes import REPOSITORY, WEIGHTS_SHA256
 
 _CONVERSIONS = {"vision": 5, "text": 2}  # raised whenever a tower's files change
@@ -42,6 +44,11 @@ class Tower:
     def spans(self) -> list[Span]:
         own = [published.VISION] if self.name == "vision" else [published.TEXT, published.TOKENIZER]
         return [published.HEADER, *own]
+
+    @property
+    def size(self) -> int:
+        """Of its download, in bytes."""
+        return sum(span.size for span in self.spans)
 
     def is_ready(self) -> bool:
         return not manifest.damaged_files(self.folder)
@@ -75,38 +82,12 @@ class Tower:
                 converted.rename(self.folder)
             shutil.rmtree(work, ignore_errors=True)
         except OSError as error:
-            _log.warning(
-                "The model is kept in %s.", cache_folder()
-            )  # not in the error, which a visitor may see
-            raise ModelUnavailable(
-                f"the model could not be set up in the cache folder: {reason_of(error)}"
-            ) from error
+            # The path is not in the error, which a visitor may see.
+            _log.warning("The model is kept in %s.", cache_folder())
+            reason = reason_of(error)
+            raise ModelUnavailable(f"the model could not be set up in the cache folder: {reason}") from error
         finally:
             lock.release()
-
-    def _convert(self, folder: Path, advance: Advance, may_download: bool) -> None:
-        from sketchfind.model import conversion, released
-
-        # A damaged tower may be these very files, under their second names.
-        if (
-            self.name == "text"
-            and not self.folder.exists()
-            and released.link_text(self.released_folder, folder)
-        ):
-            return
-        copies = self._copies_on_disk()
-        weights = (
-            released.vision_weights(self.released_folder) if self.name == "vision" and not copies else None
-        )
-        if not (copies or weights):
-            if not may_download:
-                raise self.unavailable()
-            copies = self._download(folder.parent, advance)
-        weights = _stoppable(weights or published.weights_in(copies[0], copies[1]), advance)
-        if self.name == "vision":
-            conversion.convert_vision(weights, folder, int8=self.int8, merging=self.merging)
-        else:
-            conversion.convert_text(weights, copies[2].read(), folder, int8=self.int8)
 
     def unavailable(self) -> ModelUnavailable:
         if self.folder.exists():
@@ -118,6 +99,31 @@ class Tower:
             )
         return ModelUnavailable("the model is not set up: run `sketchfind index` with a network")
 
+    def _convert(self, folder: Path, advance: Advance, may_download: bool) -> None:
+        """From the best source on this machine, or else from the hub."""
+        from sketchfind.model import conversion, released
+
+        is_text = self.name == "text"
+        # Only at first: a damaged tower may be these very files, under their second names.
+        if is_text and not self.folder.exists() and released.link_text(self.released_folder, folder):
+            return
+        copies = self._copies_on_disk()
+        recovered = None if copies or is_text else released.vision_weights(self.released_folder)
+        if not (copies or recovered):
+            if not may_download:
+                raise self.unavailable()
+            copies = self._download(folder.parent, advance)
+        read = recovered or published.weights_in(copies[0], copies[1])
+
+        def weights(name: str) -> Array:
+            advance(None)
+            return read(name)
+
+        if is_text:
+            conversion.convert_text(weights, copies[2].read(), folder, int8=self.int8)
+        else:
+            conversion.convert_vision(weights, folder, int8=self.int8, merging=self.merging)
+
     def _copies_on_disk(self) -> list[Copy]:
         """One for each span, or none."""
         if self.source:
@@ -128,17 +134,9 @@ class Tower:
 
     def _download(self, work: Path, advance: Advance) -> list[Copy]:
         copies: list[Copy] = []
-        announced = False
 
         def arrived(count: int) -> None:
-            nonlocal announced
-            if not announced:  # not before the first bytes, since a machine without a network keeps trying
-                size = sum(span.size for span in self.spans) / 1e6
-                what = "pictures" if self.name == "vision" else "words"
-                _log.warning(
-                    "Downloading the part for %s of the model %s, once: %.0f MB.", what, REPOSITORY, size
-                )
-                announced = True
+            _announce(self)  # not before the first bytes, since a machine without a network keeps trying
             advance(count + sum(copy.span.size for copy in copies))
 
         for span in self.spans:
@@ -146,10 +144,11 @@ class Tower:
         return copies
 
     def _form(self) -> str:
-        return ("int8" if self.int8 else "float32") + (
-            "" if self.merging or self.name == "text" else "-unmerged"
-        )
+        is_unmerged = self.name == "vision" and not self.merging
+        return ("int8" if self.int8 else "float32") + ("-unmerged" if is_unmerged else "")
 
 
-def _stoppable(weights: Weights, advance: Advance) -> Weights:
-    return lambda name: (advance(None), weights(name))[1]
+@cache  # once, however often the download is resumed
+def _announce(tower: Tower) -> None:
+    part = "pictures" if tower.name == "vision" else "words"
+    _log.warning("Downloading the model %s for %s, once: %.0f MB.", REPOSITORY, part, tower.size / 1e6)
