@@ -181,7 +181,7 @@ def test_a_damaged_file_is_reported_and_replaced(cache, how):
     path.unlink() if how == "deleted" else path.write_bytes(bytes(before.st_size if how == "rotten" else 10))
     if how == "rotten":
         os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
-    with pytest.raises(ModelUnavailable, match="damaged: `sketchfind index` mends it"):
+    with pytest.raises(ModelUnavailable, match="the model is damaged"):
         Network().encode_text("a cat")
     assert Network().damage() == [f"the model's {path.name} is missing or damaged"]
     Network().fetch()

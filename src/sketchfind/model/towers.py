@@ -91,13 +91,13 @@ class Tower:
 
     def unavailable(self) -> ModelUnavailable:
         if self.folder.exists():
-            return ModelUnavailable("the model is damaged: `sketchfind index` mends it")
+            return ModelUnavailable("the model is damaged (`sketchfind index` mends it)")
         if self.folder.with_suffix(".partial").exists():
             part = "the model" if self.name == "vision" else "the model's part for words"
             return ModelUnavailable(
-                f"{part} is not downloaded yet: `sketchfind index` or `serve` finishes that"
+                f"{part} is not downloaded yet (`sketchfind index` or `serve` finishes that)"
             )
-        return ModelUnavailable("the model is not set up: run `sketchfind index` with a network")
+        return ModelUnavailable("the model is not set up (run `sketchfind index` with a network)")
 
     def _convert(self, folder: Path, advance: Advance, may_download: bool) -> None:
         """From the best source on this machine, or else from the hub."""
