@@ -1,6 +1,6 @@
 """The stored thumbnail. Every feature is computed from it, so an original is read only once."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from PIL import Image
 
@@ -14,6 +14,17 @@ AREA = 400 * 400
 _QUALITY = 88
 
 
+Box: TypeAlias = tuple[float, float, float, float]
+"""Left, top, right and bottom, from 0 to 1 of the upright picture."""
+
+
+class Part(NamedTuple):
+    """A piece of a picture, with a thumbnail of its own."""
+
+    box: Box
+    jpeg: bytes
+
+
 class Thumbnail(NamedTuple):
     """A JPEG of about AREA pixels at most, with the fields of the `Picture` that it shows."""
 
@@ -24,6 +35,7 @@ class Thumbnail(NamedTuple):
     time: float | None
     damage: str = ""
     text: str = ""
+    parts: tuple[Part, ...] = ()
 
 
 def make_thumbnail(picture: Picture) -> Thumbnail:
