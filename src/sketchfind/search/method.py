@@ -9,6 +9,7 @@ from sketchfind.search.options import Option
 if TYPE_CHECKING:
     from sketchfind.arrays import Array
     from sketchfind.features.feature import Feature
+    from sketchfind.model.network import Network
     from sketchfind.search.context import Search
     from sketchfind.search.explanation import Explanation
 
@@ -40,6 +41,11 @@ class Method:
     def features(cls) -> Sequence["Feature"]:
         """Features of its own that `index` must compute."""
         return ()
+
+    @classmethod
+    def using(cls, network: "Network") -> "type[Method]":
+        """The class whose `features` and `prepare` go through this library's model, if they need one."""
+        return cls
 
     @classmethod
     def prepare(cls, step: Callable[[int, int], object]) -> None:
