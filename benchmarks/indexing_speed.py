@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -15,11 +16,11 @@ import av
 import numpy as np
 from PIL import Image
 
-from benchmarks.baselines import EmbeddingSearch
 from benchmarks.common import COMMAND, median_ms, report, run_parts, seconds
 from sketchfind import Library
 from sketchfind.features.learned import model_input
 from sketchfind.kernels.cores import CORES
+from sketchfind.model.network import Network
 
 
 @contextmanager
@@ -62,8 +63,9 @@ def camera(data: Path, work: Path) -> None:
         )
 
 
-def learned(data: Path, work: Path) -> None:
-    network = EmbeddingSearch(1).network
+def analysing(data: Path, work: Path) -> None:
+    """The second pass with loading, features and commits, against the model's float32 pass alone."""
+    network = Network(int8=False, merging=False, fetch_on_use=True)
     pixels = [np.asarray(Image.open(path)) for path in sorted((data / "wang").glob("*.jpg"))[:60]]
     with ThreadPoolExecutor(CORES) as pool:  # the better of one picture on all cores, and one a core
         side_by_side = (
@@ -78,21 +80,29 @@ def learned(data: Path, work: Path) -> None:
     )
     with scratch_library(work) as library:
         count = library.add(data / "wang", model=False).added
-        ours = count / seconds(library.add)
-    report(
-        "learned pass, loading and commits included",
-        f"{ours:.1f} a second; float32 {peer:.1f}; {ours / peer:.1f}x",
-    )
+        moments: dict[str, float] = {}
+        started = time.perf_counter()
+        library.add(progress=lambda progress: moments.setdefault(progress.stage, time.perf_counter()))
+        ended = time.perf_counter()
+    refining = moments.get("refining", started)  # so many pictures get the quick look first
+    passes = {"quick look": refining - started, "full pass": ended - refining}
+    for name, taken in passes.items():
+        if taken:
+            rate = count / taken
+            report(
+                f"{name}, loading and commits included",
+                f"{rate:.1f} a second; float32 {peer:.1f}; {rate / peer:.1f}x",
+            )
 
 
 def rescan(_data: Path, work: Path) -> None:
-    """On tiny distinct pictures, 500 a folder."""
+    """On distinct pictures just larger than icons, 500 a folder."""
     peak = "import sys; from sketchfind import Library; Library(sys.argv[1]).add(sys.argv[2], model=False)"
     peak += "; print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
     for count in 10_000, 100_000:
         folder, index = work / f"tiny-{count}", work / f"tiny-{count}.index"
         if not folder.exists():
-            Image.new("RGB", (16, 16)).save(stream := io.BytesIO(), "JPEG")
+            Image.new("RGB", (80, 60)).save(stream := io.BytesIO(), "JPEG")
             for number in range(count):
                 (folder / str(number // 500)).mkdir(parents=True, exist_ok=True)
                 (folder / str(number // 500) / f"{number}.jpg").write_bytes(
@@ -127,4 +137,4 @@ def video(data: Path, work: Path) -> None:
 
 
 if __name__ == "__main__":
-    run_parts(camera, learned, rescan, video)
+    run_parts(camera, analysing, rescan, video)
