@@ -53,6 +53,7 @@ def test_undo_redo_clear_and_reload(user):
     user.stroke(SQUARE)
     user.stroke(LINE)
     both = user.strokes()
+    user.tiles.first.press("Delete")
     user.press("Undo")
     assert user.strokes() == both[:1]
     assert user.pixel("pen", (0.75, 0.8))[3] == 0

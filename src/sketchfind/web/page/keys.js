@@ -36,7 +36,11 @@ export function listenForKeys(toolbar, grid) {
     const action = actions[modifiers + event.key.toLowerCase()];
     if (!action) return;
     event.preventDefault();
-    // A key that is held down to remove a label must not go on to clear the canvas.
-    if (!(event.repeat && event.key === "Delete")) action();
+    if (!isStrayDelete(event)) action();
   });
+}
+
+/** Held down after removing a label, or pressed on a picture, it is not meant to clear the canvas. @param {KeyboardEvent} event */
+function isStrayDelete({ key, repeat, target }) {
+  return key === "Delete" && (repeat || (target instanceof Node && byId("results").contains(target)));
 }
