@@ -13,9 +13,10 @@ import numpy as np
 from sketchfind.arrays import Array
 from sketchfind.files.paths import named_model
 from sketchfind.kernels.cores import CORES
-from sketchfind.model import published, runtime
+from sketchfind.model import runtime
 from sketchfind.model.download import Step
 from sketchfind.model.fetching import Fetch
+from sketchfind.model.published import TOKENIZER_FILE, check_folder
 from sketchfind.model.shapes import GRID, PATCH, TEXT_TOKENS, TOKENS_KEPT, WIDTH
 from sketchfind.model.towers import Tower
 
@@ -62,6 +63,11 @@ class Network:
         """Sent to another process, it becomes that process's own one model."""
         return _network_of_this_process, ()
 
+    @cached_property
+    def published(self) -> "Network":
+        """The same model as it was published, in float32 and without merging, from the same source."""
+        return Network(self._source, int8=False, merging=False, fetch_on_use=self._fetch_on_use)
+
     def fetch(self, step: Step = lambda *_: None) -> None:
         """Download and convert whatever of the model is missing or damaged. `step` may raise, to stop."""
         with self.fetching(step):
@@ -71,7 +77,7 @@ class Network:
     def fetching(self, step: Step = lambda *_: None) -> Iterator[None]:
         """Like `fetch`, but the block starts as soon as pictures can be encoded. Words arrive meanwhile."""
         if self._source:
-            published.check_folder(self._source)
+            check_folder(self._source)
         with closing(Fetch(self._vision)) as vision:
             vision.wait(step)
         with closing(Fetch(self._text)) as text:
@@ -106,6 +112,8 @@ class Network:
         """Forget recent encodings, so that a timed search does all its work."""
         self._recent.cache_clear()
         self.encode_text.cache_clear()
+        if "published" in vars(self):
+            self.published.clear_cache()
 
     def _encode_bytes(self, pixels: bytes, side: int) -> Encoding:
         return self.encode_image(np.frombuffer(pixels, np.uint8).reshape(side, side, 3), all_cores=True)
@@ -172,7 +180,7 @@ class Network:
 def _tokenizer(folder: Path) -> Any:
     from sentencepiece import SentencePieceProcessor
 
-    return SentencePieceProcessor(model_proto=(folder / published.TOKENIZER_FILE).read_bytes())
+    return SentencePieceProcessor(model_proto=(folder / TOKENIZER_FILE).read_bytes())
 
 
 def _vocabulary(folder: Path) -> Array:
