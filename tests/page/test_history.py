@@ -74,7 +74,9 @@ def test_two_tabs_keep_their_own_searches(user, address):
     assert other.strokes() == []
     other.stroke(SQUARE)
     other.address_holds("sketch=")
-    for each, count in (user, 4), (other, 1):
+    other.page.evaluate("() => { Response.prototype.blob = () => new Promise(() => {}) }")
+    other.stroke(SQUARE)  # whose address is now never ready, as if the reload came at once
+    for each, count in (user, 4), (other, 2):
         each.page.reload()
         assert len(each.strokes()) == count
 

@@ -7,6 +7,7 @@ import { isDrawnOn } from "./state.js";
 
 // Browsers refuse more than some ten changes of the history a second.
 const REST_MS = 120;
+const UNWRITTEN = "sketchfind:unwritten";
 
 export class Journal {
   /** @type {{state: State, how: "push" | "replace", back: number}[]} */
@@ -23,6 +24,28 @@ export class Journal {
       this.#waiting = []; // they were meant for the entry that was left
       moved();
     });
+    addEventListener("pagehide", () => this.#setAside());
+  }
+
+  /** The state of the present entry, if it has one. @returns {State | null} */
+  read() {
+    try {
+      const unwritten = JSON.parse(sessionStorage.getItem(UNWRITTEN) ?? "null");
+      sessionStorage.removeItem(UNWRITTEN);
+      if (unwritten?.address === location.href && history.state) return unwritten.state;
+    } catch {} // the storage is forbidden
+    return history.state;
+  }
+
+  /** A reload can come before the last change is written, and by then the history takes no more. */
+  #setAside() {
+    const state = this.#waiting.at(-1)?.state;
+    if (!state) return;
+    try {
+      const depth = history.state?.depth ?? 0; // the entry stays the one that it is
+      const unwritten = { address: location.href, state: { ...state, depth: Math.min(depth, state.depth) } };
+      sessionStorage.setItem(UNWRITTEN, JSON.stringify(unwritten));
+    } catch {} // the storage is full or forbidden
   }
 
   /** @param {State} state @param {"push" | "replace"} how @param {number} back Steps to go back first. */

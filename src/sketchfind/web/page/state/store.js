@@ -58,9 +58,8 @@ export class Store extends EventTarget {
   async restore() {
     this.endRun();
     const turn = ++this.turn;
-    const { state, without } = history.state
-      ? { state: /** @type {State} */ (history.state), without: [] }
-      : await readAddress(location.hash);
+    const stored = this.#journal.read();
+    const { state, without } = stored ? { state: stored, without: [] } : await readAddress(location.hash);
     if (turn !== this.turn) return;
     if (without.length) toast(`This link comes without ${without.join(" and ")}.`);
     // The history gives back copies, and a part that only seems new would start a needless search.
