@@ -1,1 +1,1 @@
-"""RequestQueue drawings of any kind into one `Sketch`."""
+"""Turns drawings of any kind into one `Sketch`."""
