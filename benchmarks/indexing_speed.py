@@ -19,6 +19,7 @@ from PIL import Image
 from benchmarks.common import COMMAND, median_ms, report, run_parts, seconds
 from sketchfind import Library
 from sketchfind.features.learned import model_input
+from sketchfind.files.paths import named_model
 from sketchfind.kernels.cores import CORES
 from sketchfind.model.network import Network
 
@@ -65,7 +66,7 @@ def camera(data: Path, work: Path) -> None:
 
 def analysing(data: Path, work: Path) -> None:
     """The second pass with loading, features and commits, against the model's float32 pass alone."""
-    network = Network(int8=False, merging=False, fetch_on_use=True)
+    network = Network(named_model(), fetch_on_use=True).published
     pixels = [np.asarray(Image.open(path)) for path in sorted((data / "wang").glob("*.jpg"))[:60]]
     with ThreadPoolExecutor(CORES) as pool:  # the better of one picture on all cores, and one a core
         side_by_side = (

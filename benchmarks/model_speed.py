@@ -17,6 +17,7 @@ from PIL import Image
 from benchmarks.common import report, seconds
 from sketchfind.arrays import Array
 from sketchfind.features.learned import model_input
+from sketchfind.files.paths import named_model
 from sketchfind.kernels.cores import CORES
 from sketchfind.model.network import Network
 from sketchfind.model.shapes import MERGED_AFTER, PATCH, WIDTH
@@ -61,8 +62,8 @@ def main() -> None:
     paths = sorted((parser.parse_args().data / "scenes/photos").iterdir())[: CORES * PICTURES_A_CORE]
     photos = [np.asarray(Image.open(path).convert("RGB")) for path in paths]
     full, small = ([model_input(photo, side) for photo in photos] for side in (224, 160))
-    ours = Network(int8=True, fetch_on_use=True)
-    published = Network(int8=False, merging=False, fetch_on_use=True)
+    ours = Network(named_model(), int8=True, fetch_on_use=True)
+    published = ours.published
     passes = {
         PUBLISHED: (published.encode_image, full),
         VIT_B_32: (on_50_tokens(published), full),
