@@ -29,6 +29,14 @@ def index(
         list[str] | None,
         typer.Option(metavar="NAME", help="Also store what this optional method needs, now and from now on."),
     ] = None,
+    detail: Annotated[
+        bool | None,
+        typer.Option(
+            "--detail/--no-detail",
+            help="Also find small parts of pictures. The folder keeps it.",
+            show_default=False,
+        ),
+    ] = None,
     exclude: shared.Exclude = None,
     no_model: shared.NoModel = False,
     watch: Annotated[bool, typer.Option("--watch", help="Go on picking up changes until Ctrl-C.")] = False,
@@ -61,6 +69,7 @@ def index(
             model=not (no_model or watch),
             tags=tags,
             exclude=exclude,
+            detail=detail,
             methods=method or (),
             betas=add_beta or (),
             grids=add_grid or (),

@@ -18,6 +18,7 @@ def info(index: shared.Index = None, json: shared.Json = False) -> None:
     if json:
         print_json(found)
         return
+    detail = ", ".join(map(str, found.detail))
     rows = [
         ("index", f"{found.path} (format {found.format}, {found.bytes / 1e6:,.0f} MB)"),
         ("pictures", f"{found.pictures:,}, in {counted(found.files, 'file')}"),
@@ -27,6 +28,7 @@ def info(index: shared.Index = None, json: shared.Json = False) -> None:
         ),
         ("to do", _work_left(found)),
         ("features", f"{sum(found.columns.values()):,} bytes a picture"),
+        ("detail", detail and f"{counted(found.parts, 'part')}, in {detail}"),
         ("methods", ", ".join(found.methods)),
         *(("root", f"{root.path} ({describe_root(root)})") for root in found.roots),
     ]
@@ -42,6 +44,7 @@ def info(index: shared.Index = None, json: shared.Json = False) -> None:
 def _work_left(found: "Info") -> str:
     work = (
         ("analyse {}", found.pictures - found.learned, "picture"),
+        ("analyse {}", found.unfinished_parts, "part"),
         ("refine {}", found.unfinished, "picture"),
         ("read {} again", found.outdated, "file"),
     )

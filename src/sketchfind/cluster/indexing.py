@@ -12,6 +12,7 @@ from distributed import Client, KilledWorker
 from sketchfind.cluster.workers import live_workers, result_of
 from sketchfind.errors import ClusterUnavailable
 from sketchfind.features.feature import Feature
+from sketchfind.indexing import worker
 from sketchfind.indexing.decoder import Decoded, Decoder, DecoderCrashed
 from sketchfind.indexing.executor import Computed, Executor
 from sketchfind.media.metadata import Metadata
@@ -56,20 +57,21 @@ class RemoteDecoder:
         self._decoded = Decoded()
 
     def read(self, path: str, size: int) -> bytes:
-        try:
-            digest, metadata, thumbnails = _run(self._client, _Job(_read_and_decode, path, size))
-        except KilledWorker:
-            raise DecoderCrashed("it kills the cluster's workers") from None
-        self._decoded = Decoded()
-        self._decoded.metadata = metadata
-        for thumbnail in thumbnails:
-            self._decoded.add(thumbnail)
-        return bytes(digest)
+        digest, self._decoded = self.read_for(worker.DECODE, path, size)
+        return digest
 
     def decode(self) -> Decoded:
         return self._decoded
 
-    describe = decode
+    def read_for(self, request: int, path: str, size: int) -> tuple[bytes, Decoded]:
+        decoded = Decoded()
+        try:
+            digest, decoded.metadata, thumbnails = _run(self._client, _Job(_read_for, request, path, size))
+        except KilledWorker:
+            raise DecoderCrashed("it kills the cluster's workers") from None
+        for thumbnail in thumbnails:
+            decoded.add(thumbnail)
+        return digest, decoded
 
     def stop(self) -> None:
         """The task in flight is short, and is left to end."""
@@ -102,10 +104,9 @@ def _run(client: Client, job: _Job) -> Any:
     return result
 
 
-def _read_and_decode(path: str, size: int) -> tuple[bytes, Metadata, list[Thumbnail]]:
+def _read_for(request: int, path: str, size: int) -> tuple[bytes, Metadata, list[Thumbnail]]:
     """In a process of its own there too, so that a crash or a hang costs no worker."""
     if not hasattr(_this_thread, "decoder"):
         _this_thread.decoder = Decoder()
-    digest = _this_thread.decoder.read(path, size)
-    decoded = _this_thread.decoder.decode()
+    digest, decoded = _this_thread.decoder.read_for(request, path, size)
     return digest, decoded.metadata, list(decoded.thumbnails())

@@ -1,1 +1,1 @@
-"""RequestQueue folders into stored features."""
+"""Turns folders into stored features."""

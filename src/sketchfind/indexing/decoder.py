@@ -76,19 +76,11 @@ class Decoder:
 
     def decode(self) -> Decoded:
         """Decode the file that was read last."""
-        decoded = Decoded()
-        answer = self._exchange(worker.DECODE)
-        while isinstance(answer, Thumbnail):
-            decoded.add(answer)
-            answer = self._exchange()
-        decoded.metadata = answer
-        return decoded
+        return self._answers(worker.DECODE)
 
-    def describe(self) -> Decoded:
-        """The metadata of the file that was read last, with no thumbnails."""
-        decoded = Decoded()
-        decoded.metadata = self._exchange(worker.DESCRIBE)
-        return decoded
+    def read_for(self, request: int, path: str, size: int) -> tuple[bytes, Decoded]:
+        """The hash, and the answer to one of the worker's requests."""
+        return self.read(path, size), self._answers(request)
 
     def stop(self) -> None:
         """End the process for good, and with it any wait for an answer."""
@@ -101,6 +93,15 @@ class Decoder:
             self._process = None
             with suppress(OSError), process:
                 process.kill()
+
+    def _answers(self, request: int) -> Decoded:
+        decoded = Decoded()
+        answer = self._exchange(request)
+        while isinstance(answer, Thumbnail):
+            decoded.add(answer)
+            answer = self._exchange()
+        decoded.metadata = answer
+        return decoded
 
     def _start(self) -> None:
         if self._stopped:

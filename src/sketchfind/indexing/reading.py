@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeVar
 
 from sketchfind.errors import MissingExtra, UnreadableFile, reason_of
 from sketchfind.files.online import is_online_only
+from sketchfind.indexing import worker
 from sketchfind.indexing.decoder import Decoded, DecoderCrashed, DecoderHung
 from sketchfind.indexing.executor import Decoding, Executor
 from sketchfind.indexing.stamps import with_sample
@@ -21,9 +22,10 @@ from sketchfind.store import folders
 from sketchfind.store.contents import has_content
 from sketchfind.store.database import Database
 from sketchfind.store.files import FileRecord
-from sketchfind.store.outdated import Outdated
+from sketchfind.store.outdated import METADATA, PARTS, PIXELS, Outdated
 
 _BATCH_FILES, _BATCH_SECONDS = 128, 1.0  # files for each decoder
+_REQUESTS = {METADATA: worker.DESCRIBE, PIXELS: worker.DECODE, PARTS: worker.DETAIL}
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -116,16 +118,15 @@ class Reader:
         return Outcome(record, decoded)
 
     def _read_again(self, content: Outdated) -> tuple[Outdated, Decoded | Exception]:
-        def read(decoder: Decoding) -> Decoded:
-            if (
-                is_online_only(os.stat(content.path))
-                or decoder.read(content.path, content.size) != content.digest
-            ):
-                raise OSError("the content is not there")
-            return decoder.decode() if content.pixels else decoder.describe()
-
+        request = _REQUESTS[content.what]
         try:
-            decoded = self._with_decoder(read)
+            if is_online_only(os.stat(content.path)):
+                raise OSError("it is only in the cloud")
+            digest, decoded = self._with_decoder(
+                lambda each: each.read_for(request, content.path, content.size)
+            )
+            if digest != content.digest:
+                raise OSError("it has changed")
             if content.stamp == folders.stamp(os.stat(content.path)):  # from before samples were kept
                 content = content._replace(stamp=with_sample(content.stamp, content.path))
             return content, decoded

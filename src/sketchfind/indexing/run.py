@@ -7,7 +7,7 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from sketchfind.errors import MissingExtra
+from sketchfind.errors import InputError, MissingExtra
 from sketchfind.indexing.decoder import Decoded
 from sketchfind.indexing.edits import follow_edits
 from sketchfind.indexing.executor import Executor
@@ -20,7 +20,7 @@ from sketchfind.indexing.second_pass import SecondPass
 from sketchfind.indexing.survey import Queue, Survey
 from sketchfind.indexing.tag_tables import TagTable
 from sketchfind.indexing.workload import Stage, Workload
-from sketchfind.store import contents, damage, folders, imported, lookup, outdated, versions
+from sketchfind.store import contents, damage, folders, imported, lookup, outdated, parts, versions
 from sketchfind.store.columns import Columns
 from sketchfind.store.database import Database, empty_log
 from sketchfind.store.files import Files
@@ -42,7 +42,7 @@ class Run:
         self._files = Files(connection, self._columns)
         self._filler = Filler(connection, self._files, self._columns, executor)
         self.report = Report()
-        self._unread = self._outdated = 0
+        self._unread = self._outdated = self._unparted = 0
         self._waiting: Counter[Stage] = Counter()
         self._give_way: Callable[[], bool] = lambda: False
         self.plan(Needs(), monitor.workload)
@@ -64,6 +64,15 @@ class Run:
         if excludes:
             self._tidy()
 
+    def set_detail(self, roots: Sequence[Path], *, wanted: bool) -> None:
+        """For these roots, or all. The next `scan` and `analyse` drop or cut the parts."""
+        for root in roots or list(folders.excludes_by_root(self.connection)):
+            parts.set_detail(self.connection, root, wanted=wanted)
+        for above in () if wanted else parts.detail_roots(self.connection):
+            if any(above in root.parents for root in roots):
+                raise InputError(f"the detail of {above} holds for every folder in it: turn it off there")
+        self._files.commit()
+
     def scan(
         self,
         paths: Sequence[Path] = (),
@@ -83,7 +92,7 @@ class Run:
                 survey.scan(root, self._database.path, changed)
             self._files.commit()
             self._unread = queue.count
-            self._outdated = outdated.count_due(self.connection, retry=self._needs.retry)
+            self._outdated, self._unparted = outdated.count_due(self.connection, retry=self._needs.retry)
             self._filler.fill(self._needs.first, FIRST_BATCH, partial(self._step, "computing"))
             if queue.count:
                 self._read(queue)
@@ -111,11 +120,13 @@ class Run:
 
     def remove(self, path: Path) -> None:
         remove_tree(self.connection, path)
+        parts.set_detail(self.connection, path, wanted=False)
         self._files.commit()
         self._tidy()
 
     def move(self, old: Path, new: Path) -> None:
         move_tree(self.connection, old, new)
+        parts.move_detail(self.connection, old, new)
         imported.move_paths(self.connection, old, new)
         roots = folders.excludes_by_root(self.connection)
         for path, folder in folders.folders_below(self.connection, new).items():
@@ -126,11 +137,14 @@ class Run:
     def _step(self, stage: Stage) -> None:
         computing = self._filler.missing(self._needs.first)
         first: dict[Stage, int] = {
-            "reading": self._unread,
+            "reading": self._unread + self._unparted,
             "updating": self._outdated,
             "computing": computing,
         }
-        before, self._waiting = self._waiting, Counter(first) | Counter(self._second.waiting(self._unread))
+        before, self._waiting = (
+            self._waiting,
+            Counter(first) | Counter(self._second.waiting(self._unread + self._unparted)),
+        )
         self._monitor.work(stage, self._waiting)
         # Only just after some work was kept, or a long clip in a folder that never rests would never be done.
         if before[stage] > self._waiting[stage] and self._waiting and self._give_way():
@@ -139,7 +153,7 @@ class Run:
     def _retry(self) -> None:
         damage.reread_lost_thumbnails(self.connection)
         self._files.commit()
-        self._outdated = outdated.count_due(self.connection, retry=True)
+        self._outdated, self._unparted = outdated.count_due(self.connection, retry=True)
         for feature in self._needs.first:
             self._filler.retry(feature, partial(self._step, "computing"))
 
@@ -165,25 +179,42 @@ class Run:
         self._files.put(record)
 
     def _read_again(self) -> None:
-        if not self._outdated:
+        """For a better reader, and then for parts, which must be cut from pictures that are up to date."""
+        if not (self._outdated or self._unparted):
             return
-        self._step("updating")
         with closing(Reader(self._database, self._executor)) as reader:
+            if self._outdated:
+                self._step("updating")
             for batch in reader.again(outdated.list_outdated(self.connection)):
-                for content, result in batch:
-                    self._renew(content, result)
-                self._outdated -= len(batch)
+                self._outdated -= self._renew(batch)
                 self._commit_batch("updating")
+            if unparted := outdated.list_unparted(self.connection):
+                self._unparted = len(unparted)
+                self._step("reading")
+            for batch in reader.again(unparted):
+                self._unparted -= self._renew(batch)
+                self._commit_batch("reading")
         outdated.postpone_the_rest(self.connection)
 
-    def _renew(self, content: outdated.Outdated, result: Decoded | Exception) -> None:
+    def _renew(self, batch: list[tuple[outdated.Outdated, Decoded | Exception]]) -> int:
         """A content that can no longer be decoded stays as it is. One that is out of reach is tried again."""
-        if isinstance(result, Decoded):
-            if content.pixels:
-                contents.renew_pictures(self.connection, content.digest, result.thumbnails)
-            contents.renew_metadata(self.connection, content.digest, result.metadata)
-        if not isinstance(result, OSError | MissingExtra):
+        for content, result in batch:
+            if isinstance(result, OSError | MissingExtra):
+                continue
+            decoded = result if isinstance(result, Decoded) else None
+            if content.what == outdated.PARTS:
+                contents.replace_parts(
+                    self.connection, content.digest, decoded.thumbnails() if decoded else ()
+                )
+                if not decoded:
+                    self.report.warnings.append(f"{content.path} is indexed without its parts: {result}")
+                continue
+            if decoded:
+                if content.what == outdated.PIXELS:
+                    contents.renew_pictures(self.connection, content.digest, decoded.thumbnails)
+                contents.renew_metadata(self.connection, content.digest, decoded.metadata)
             outdated.mark_current(self.connection, content)
+        return len(batch)
 
     def _commit_batch(self, stage: Stage) -> None:
         # Together with their features, so that a picture is never listed but unsearchable.
@@ -194,6 +225,7 @@ class Run:
     def _tidy(self) -> None:
         follow_edits(self.connection)
         contents.drop_unused(self.connection)
+        parts.drop_unwanted_parts(self.connection)
         versions.settle(self.connection)
         self._files.commit()
         self._columns.reclaim()

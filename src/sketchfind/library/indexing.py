@@ -34,6 +34,7 @@ class Indexing(Roots):
         model: bool = True,
         tags: AnyPath | None = None,
         exclude: Sequence[str] | None = None,
+        detail: bool | None = None,
         methods: Iterable[MethodSource] | str = (),
         betas: Iterable[int] = (),
         grids: Iterable[str] = (),
@@ -46,6 +47,8 @@ class Indexing(Roots):
         `tags` is a `file,tags` table. `exclude` holds globs, which the folders then keep. `methods` names optional
         methods, or gives your own, whose features are stored from now on. `betas`, `grids` and `sizes` add to the
         stored ARP and IDM features. Setting `stop` ends the run early, with its work kept.
+
+        With `detail`, parts of the folders' pictures are indexed too, from now on; False drops them again.
         """
         from sketchfind.indexing import needs
         from sketchfind.indexing.tag_tables import read_tag_table
@@ -58,11 +61,20 @@ class Indexing(Roots):
         with self._indexing(
             progress, stop, model=model, create=bool(roots), edges=edges, methods=asked
         ) as run:
+            if detail is not None:
+                run.set_detail(roots, wanted=detail)
             run.scan(roots, [exclude] if isinstance(exclude, str) else exclude)
             if table:
                 run.import_tags(table)
             run.analyse()
         return run.report
+
+    def set_detail(self, *paths: AnyPath, wanted: bool = True) -> None:
+        """As `add(detail=...)`, without reading anything yet. The next `add` or `watch` does."""
+        roots = self._checked_roots(paths)
+        with self._run(create=bool(roots)) as run:
+            run.add_roots(roots, None)
+            run.set_detail(roots, wanted=wanted)
 
     def import_tags(self, table: AnyPath) -> list[str]:
         """Import a `file,tags` table without looking at the folders. Returns warnings."""
@@ -119,7 +131,11 @@ class Indexing(Roots):
             if model:
                 put_setting(run.connection, "learned", [each.name for each in needs.learned(self._network)])
             kept = needs.requested(run.connection, own)
-            wanted = [each for each in kept if model or each.name in asked or not needs.downloads(each)]
+            wanted = [
+                each.using(self._network)
+                for each in kept
+                if model or each.name in asked or not needs.downloads(each)
+            ]
             run.plan(
                 needs.Needs(first, self._network if model else None, wanted, self._retry), self._workload
             )

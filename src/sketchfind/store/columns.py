@@ -91,14 +91,16 @@ class Columns:
                     path.unlink()
 
     def _compact(self) -> None:
-        kept = np.sort(integers(self._connection, "SELECT row FROM picture"))
+        kept = np.sort(integers(self._connection, "SELECT row FROM picture UNION ALL SELECT row FROM part"))
         for old in list(self.stored.values()):
             filled, final = np.searchsorted(kept, (old.filled, old.final)).tolist()
             new = old._replace(file=self._new_file(), filled=filled, final=final, checksums=b"")
             self._write(new, 0, self._records(old, kept[:filled]))
             self._record(new, 0)
-        moves = ((new, int(old)) for new, old in enumerate(kept) if new != old)
-        self._connection.executemany("UPDATE picture SET row = ? WHERE row = ?", moves)
+        for table in ("picture", "part"):
+            rows = np.sort(integers(self._connection, f"SELECT row FROM {table}"))
+            moves = zip(np.searchsorted(kept, rows).tolist(), rows.tolist(), strict=True)
+            self._connection.executemany(f"UPDATE {table} SET row = ?1 WHERE row = ?2 AND ?1 != ?2", moves)
         self._connection.execute("DELETE FROM hole")
         put_setting(self._connection, "rows", len(kept))
         commit(self._connection)

@@ -8,6 +8,7 @@ from sketchfind.media.metadata import Metadata
 from sketchfind.media.thumbnails import Thumbnail
 from sketchfind.store.database import get_setting, put_setting
 from sketchfind.store.describing import describe_contents
+from sketchfind.store.parts import PARTS_VERSION, drop_parts
 from sketchfind.store.words import searchable
 
 
@@ -48,8 +49,25 @@ def renew_pictures(
         for each in thumbnails()
     }
     if found != set(connection.execute(f"SELECT id FROM picture WHERE {own}", (digest,))):
+        drop_parts(connection, [_content_id(connection, digest)])
         connection.execute(f"DELETE FROM picture WHERE {own}", (digest,))
         _add_pictures(connection, digest, thumbnails())
+
+
+def replace_parts(connection: sqlite3.Connection, digest: bytes, thumbnails: Iterable[Thumbnail]) -> None:
+    """Give each part of these pictures the next row."""
+    execute = connection.execute
+    content = _content_id(connection, digest)
+    drop_parts(connection, [content])
+    row = int(get_setting(connection, "rows"))
+    for each in thumbnails:
+        for part in each.parts:
+            query = "INSERT INTO part (row, picture, x0, y0, x1, y1) SELECT ?, id, ?, ?, ?, ? FROM picture WHERE id = ?"
+            if (added := execute(query, (row, *part.box, picture_id(digest, each)))).rowcount:
+                execute("INSERT INTO part_thumbnail VALUES (?, ?)", (added.lastrowid, part.jpeg))
+                row += 1
+    put_setting(connection, "rows", row)
+    execute("INSERT INTO parted VALUES (?, ?)", (content, PARTS_VERSION))
 
 
 def drop_unused(connection: sqlite3.Connection) -> None:
@@ -60,13 +78,20 @@ def drop_unused(connection: sqlite3.Connection) -> None:
 def thumbnails_between(connection: sqlite3.Connection, start: int, stop: int) -> Iterator[tuple[int, bytes]]:
     """The rows in this range that are not holes, each with its JPEG."""
     query = """SELECT row, jpeg FROM picture JOIN thumbnail ON thumbnail.picture = picture.id
-               WHERE row >= ? AND row < ? ORDER BY row"""
+               WHERE row >= ?1 AND row < ?2
+               UNION ALL
+               SELECT row, jpeg FROM part JOIN part_thumbnail ON part_thumbnail.part = part.id
+               WHERE row >= ?1 AND row < ?2 ORDER BY row"""
     return connection.execute(query, (start, stop))
+
+
+def _content_id(connection: sqlite3.Connection, digest: bytes) -> int:
+    return int(connection.execute("SELECT id FROM content WHERE hash = ?", (digest,)).fetchone()[0])
 
 
 def _add_pictures(connection: sqlite3.Connection, digest: bytes, thumbnails: Iterable[Thumbnail]) -> int:
     execute = connection.execute
-    (content,) = execute("SELECT id FROM content WHERE hash = ?", (digest,)).fetchone()
+    content = _content_id(connection, digest)
     first = row = int(get_setting(connection, "rows"))
     damage = ""
     for each in thumbnails:

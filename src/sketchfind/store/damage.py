@@ -13,8 +13,10 @@ from sketchfind.store.columns import Columns
 from sketchfind.store.database import CatalogueDamaged, Database, catalogue_damaged
 from sketchfind.store.keys import KEYS, catalogue_keys
 from sketchfind.store.outdated import PIXELS
+from sketchfind.store.parts import drop_parts
 
 _WITHOUT_THUMBNAIL = "picture WHERE id NOT IN (SELECT picture FROM thumbnail)"
+_PARTS_WITHOUT = "part WHERE id NOT IN (SELECT part FROM part_thumbnail)"
 _MEND = "`sketchfind index` makes them again"
 
 
@@ -38,7 +40,8 @@ def _find_losses(index: Path, connection: sqlite3.Connection) -> list[str]:
             )
             with suppress(OSError):
                 os.utime(column.path(index))  # indexing verifies only the files that were touched
-    (lost,) = connection.execute(f"SELECT count(*) FROM {_WITHOUT_THUMBNAIL}").fetchone()
+    query = f"SELECT (SELECT count(*) FROM {_WITHOUT_THUMBNAIL}) + (SELECT count(*) FROM {_PARTS_WITHOUT})"
+    (lost,) = connection.execute(query).fetchone()
     return [*faults, f"thumbnails are missing: {lost:,}; {_MEND}"] if lost else faults
 
 
@@ -55,6 +58,8 @@ def drop_damage(index: Path, connection: sqlite3.Connection, columns: Columns) -
 def reread_lost_thumbnails(connection: sqlite3.Connection) -> None:
     query = f"UPDATE content SET outdated = ?1 WHERE outdated < ?1 AND id IN (SELECT content FROM {_WITHOUT_THUMBNAIL})"
     connection.execute(query, (PIXELS,))
+    query = f"SELECT DISTINCT content FROM picture WHERE id IN (SELECT picture FROM {_PARTS_WITHOUT})"
+    drop_parts(connection, [content for (content,) in connection.execute(query)])
 
 
 def _sound_rows(

@@ -179,3 +179,24 @@ CREATE TRIGGER vacated_by_folder BEFORE DELETE ON folder BEGIN
     DELETE FROM vacated WHERE (path, hash) IN (SELECT path, hash FROM imported_file WHERE folder = old.id);
     INSERT INTO vacated SELECT path, hash FROM imported_file WHERE folder = old.id;
 END;
+
+-- Folders whose pictures are also indexed in parts.
+CREATE TABLE detail (path BLOB PRIMARY KEY) WITHOUT ROWID;
+-- Contents that were cut into parts, even if into none, and by which version of that step.
+CREATE TABLE parted (content INTEGER PRIMARY KEY REFERENCES content ON DELETE CASCADE, version INTEGER NOT NULL);
+
+-- A part has a row in every column, as a picture has. Its box is in the picture's frame, from 0 to 1.
+CREATE TABLE part (
+    id INTEGER PRIMARY KEY,
+    row INTEGER NOT NULL UNIQUE,
+    picture TEXT NOT NULL REFERENCES picture (id) ON DELETE CASCADE,
+    x0 REAL NOT NULL,
+    y0 REAL NOT NULL,
+    x1 REAL NOT NULL,
+    y1 REAL NOT NULL
+);
+CREATE INDEX part_picture ON part (picture, row);
+CREATE TABLE part_thumbnail (part INTEGER PRIMARY KEY REFERENCES part ON DELETE CASCADE, jpeg BLOB NOT NULL);
+CREATE TRIGGER part_removed AFTER DELETE ON part BEGIN
+    INSERT INTO hole VALUES (old.row);
+END;

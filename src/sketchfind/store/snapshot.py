@@ -14,7 +14,7 @@ from sketchfind.arrays import Array
 from sketchfind.features.feature import Feature
 from sketchfind.store.column import stored_columns
 from sketchfind.store.database import Database, get_setting, unusable
-from sketchfind.store.integers import integers
+from sketchfind.store.integers import integer_columns, integers
 from sketchfind.store.keys import KEYS, catalogue_keys
 
 Derived = TypeVar("Derived")
@@ -68,8 +68,14 @@ class Snapshot:
                   WHERE content IN (SELECT id FROM content WHERE files = 0)"""
         alive = np.ones(len(self.keys), bool)
         alive[integers(connection, gone)] = False
+        parts, parents = self.listed("parts", lambda: _parts_and_parents(connection))
+        self.parts: Array = parts[alive[parents]]
+        """The rows of the shown pictures' parts, ascending."""
+        self.parents: Array = parents[alive[parents]]
+        """The row of each part's picture."""
+        alive[parts] = False
         self.rows: Array = np.flatnonzero(alive)
-        """The rows that some file shows, ascending."""
+        """The rows of the whole pictures that some file shows, ascending."""
 
     def column(self, feature: Feature) -> Array:
         """The records of the first so many rows: fewer than all while indexing is under way."""
@@ -90,6 +96,13 @@ class Snapshot:
     def listed(self, key: Hashable, compute: Callable[[], Derived]) -> Derived:
         """As `derived`, for what reads no feature: it is kept through commits that only fill columns."""
         return self._listed.get(key, compute)
+
+
+def _parts_and_parents(connection: sqlite3.Connection) -> tuple[Array, Array]:
+    query = "SELECT part.row, picture.row FROM part CROSS JOIN picture ON picture.id = part.picture"
+    parts, parents = integer_columns(connection, query, (), count=2)
+    order = np.argsort(parts)
+    return parts[order], parents[order]
 
 
 class Snapshots:

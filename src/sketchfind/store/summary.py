@@ -7,6 +7,7 @@ from pathlib import Path
 from sketchfind.store import folders, lookup
 from sketchfind.store.database import get_setting
 from sketchfind.store.notes import Note, list_notes
+from sketchfind.store.parts import detail_roots
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,11 @@ class Info:
     """Files that an earlier release read, and that indexing will read again."""
     methods: list[str]
     """The optional methods whose features are kept."""
+    detail: list[Path]
+    """The folders whose pictures are also indexed in parts."""
+    parts: int
+    unfinished_parts: int
+    """Those that lack the model's final features."""
 
 
 def summarise(path: Path, connection: sqlite3.Connection, learned_version: str) -> Info:
@@ -44,7 +50,8 @@ def summarise(path: Path, connection: sqlite3.Connection, learned_version: str) 
         return int(connection.execute(query, values).fetchone()[0] or 0)
 
     # By subtraction, since the holes and the unused are few and the pictures many.
-    shown_before = """SELECT ?1 - (SELECT count(*) FROM hole WHERE row < ?1) - (
+    shown_before = """SELECT ?1 - (SELECT count(*) FROM hole WHERE row < ?1)
+        - (SELECT count(*) FROM part WHERE row < ?1) - (
         SELECT count(*) FROM picture WHERE content IN (SELECT id FROM content WHERE files = 0) AND +row < ?1)"""
     learned_rows = one("SELECT min(filled) FROM feature_column WHERE version = ?", learned_version)
     final = dict(connection.execute("SELECT name, final FROM feature_column"))
@@ -67,4 +74,7 @@ def summarise(path: Path, connection: sqlite3.Connection, learned_version: str) 
         unfinished=one(shown_before, learned_rows) - one(shown_before, final_rows),
         outdated=one("SELECT count(*) FROM content WHERE outdated > 0"),
         methods=get_setting(connection, "methods", []),
+        detail=detail_roots(connection),
+        parts=one("SELECT count(*) FROM part"),
+        unfinished_parts=one("SELECT count(*) FROM part WHERE row >= ?", final_rows),
     )
