@@ -1,6 +1,7 @@
 """Parts of a picture, cut from the original's pixels, for roots that are indexed in detail."""
 
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from PIL import Image
@@ -21,10 +22,9 @@ def detailed_thumbnails(data: bytes | Path, name: str = "") -> Iterator[Thumbnai
 
 
 def parts_of(image: Image.Image) -> tuple[Part, ...]:
-    if image.width * image.height < 2 * AREA:  # the thumbnail shows it all
-        return ()
-    boxes = [(left, top, left + 0.6, top + 0.6) for top in (0, 0.4) for left in (0, 0.4)]
-    return tuple(Part(box, encode_jpeg(cut(image, box))) for box in boxes)
+    from sketchfind.media.proposals import propose  # loads OpenCV, which other roots' decoders do without
+
+    return tuple(Part(box, encode_jpeg(cut(view, box))) for box, view in islice(propose(image), MAX_PARTS))
 
 
 def cut(image: Image.Image, box: Box) -> Image.Image:
