@@ -48,12 +48,12 @@ def median_ms(work: Callable[[Any], object], inputs: Iterable[Any]) -> float:
     return 1000 * statistics.median([seconds(lambda each=each: work(each)) for each in inputs][1:])
 
 
-def drawings(data: Path, table: str = "memory.csv", count: int = 31) -> list[Any]:
+def drawings(
+    data: Path, table: str = "memory.csv", count: int = 31, gallery: str = "known-item"
+) -> list[Any]:
     """Different sketches as strokes, so that no answer comes from a cache."""
-    rows = read_table(data / "known-item" / table, ["sketch"])
-    return [
-        read_editable(data / "known-item" / row["sketch"])[0] for row in rows[:: len(rows) // count][:count]
-    ]
+    rows = read_table(data / gallery / table, ["sketch"])
+    return [read_editable(data / gallery / row["sketch"])[0] for row in rows[:: len(rows) // count][:count]]
 
 
 class Server:
