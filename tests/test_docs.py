@@ -83,7 +83,7 @@ def test_the_python_examples_run(workplace, page):
 
 
 def test_the_http_example_runs(gallery):
-    (example,) = blocks("docs/python.md", "sh")
+    (example,) = blocks("docs/http.md", "sh")
     with running(create_app(gallery)) as url:
         answer = httpx.post(f"{url}/api/search", json=json.loads(shlex.split(example)[-1]), timeout=120)
     assert len(answer.json()["results"]) == 5

@@ -8,11 +8,10 @@ import tomllib
 import zipfile
 from pathlib import Path
 
-import httpx
 import numpy as np
 import pytest
 import scenes
-from servers import COMMAND, sketchfind
+from servers import serving, sketchfind
 
 from sketchfind.study.store import Study
 
@@ -100,13 +99,10 @@ def test_evaluate_sweeps_its_option(run, folder):
 
 
 def test_the_api_lists_it(environment):
-    command = [*COMMAND, "serve", "--no-model", "--no-browser", "--read-only", "--port", "0"]
-    with subprocess.Popen(command, env=os.environ | environment, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            address = httpx.URL(server.stdout.readline().strip())
-            methods = httpx.get(address.join("/api/methods"), timeout=60, trust_env=False).json()
-        finally:
-            server.terminate()
+    with serving(
+        "serve", "--no-model", "--no-browser", "--read-only", "--port", 0, env=environment
+    ) as server:
+        methods = server.client.get("api/methods").json()
     ((option,),) = (method["options"] for method in methods if method["name"] == "profiles")
     assert (option["name"], option["choices"]) == ("axis", ["both", "rows", "columns"])
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from sketchfind.methods.arp_idm import ArpIdm as ArpIdm
     from sketchfind.methods.auto import Auto as Auto
     from sketchfind.methods.auto import Outline as Outline
+    from sketchfind.methods.embedding import Embedding as Embedding
     from sketchfind.methods.fusion import Fusion as Fusion
     from sketchfind.methods.fusion import Mpeg7 as Mpeg7
     from sketchfind.methods.idm import Idm as Idm
@@ -27,6 +28,7 @@ _MODULES = {
     "methods.arp": ("Arp",),
     "methods.arp_idm": ("ArpIdm",),
     "methods.auto": ("Auto", "Outline"),
+    "methods.embedding": ("Embedding",),
     "methods.idm": ("Idm",),
     "methods.random": ("Random",),
     "methods.fusion": ("Fusion", "Mpeg7"),

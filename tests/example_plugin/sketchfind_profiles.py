@@ -39,6 +39,7 @@ class Profiles(Method):
     name = "profiles"
     summary = "How much edge lies in each row and each column."
     takes = ("sketch", "like")
+    layers = ("lines",)
 
     axis: str = option("both", Option("choice", "Which profiles are compared.", choices=tuple(PARTS)))
 

@@ -27,6 +27,7 @@ _BUILT_IN = (
     "descriptors:PictureFinder",
     "descriptors:Hog",
     "descriptors:Tensor",
+    "embedding:Embedding",
     "tags:Tags",
     "fusion:Fusion",
     "random:Random",
