@@ -3,9 +3,7 @@
 The gallery repeats 10,000 photos, so every picture is in a stack of 25. Its dates and places are made up.
 """
 
-import sqlite3
 from collections.abc import Callable
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -16,18 +14,6 @@ from sketchfind.library.searching import Searching
 
 SIZE, PAGE = 250_000, 60
 TURNS = range(8)
-
-
-def _dated(index: Path) -> Path:
-    """Twenty years in an order unlike the rows', in bursts of five and in 100 towns."""
-    with closing(sqlite3.connect(index / "catalogue.sqlite")) as catalogue, catalogue:
-        if not catalogue.execute("SELECT 1 FROM term").fetchone():
-            catalogue.executescript("""
-                BEGIN;
-                UPDATE file SET date_guess = NULL, place = 'town' || (id % 100), date = strftime(
-                    '%Y-%m-%dT%H:%M:%S', 1104537600 + id / 5 * 7919 % 50021 * 12600 + id % 5, 'unixepoch');
-                INSERT INTO term SELECT 'place', place, id, place FROM file;""")
-    return index
 
 
 def _actions(library: Searching, ids: list[str]) -> dict[str, Callable[[int], Any]]:
@@ -59,7 +45,7 @@ def _actions(library: Searching, ids: list[str]) -> dict[str, Callable[[int], An
 
 
 def actions(data: Path, work: Path) -> None:
-    with Library(_dated(galleries.enlarged(data, work, SIZE))) as library:
+    with Library(galleries.enlarged(data, work, SIZE)) as library:
         report("the first list by date in a process", f"{seconds(library.search):.2f} s")
         report("the first stacked list in a process", f"{seconds(lambda: library.search(stack=True)):.2f} s")
         ids = [entry.id for entry in galleries.real_pictures(library, 12)]
@@ -70,7 +56,7 @@ def actions(data: Path, work: Path) -> None:
 def stacking(data: Path, work: Path) -> None:
     """What stacks add to a search by sketch."""
     sketches = drawings(data, count=16)
-    for index in galleries.known_item(data, work), _dated(galleries.enlarged(data, work, SIZE)):
+    for index in galleries.known_item(data, work), galleries.enlarged(data, work, SIZE):
         with Library(index) as library:
             library.search(sketches[0], stack=True)
             times = {False: 0.0, True: 0.0}

@@ -65,6 +65,13 @@ def test_a_long_stack_can_be_cut_short(library, folder):
     assert cut[0].stack_size == 4
 
 
+def test_an_unwanted_picture_takes_its_stack_along(library, folder):
+    library.add(folder, model=False)
+    for query in ({}, {"sketch": scenes.drawing(1), "method": "outline"}):
+        hits = library.search(**query, unlike=folder / "burst1.jpg", stack=True)
+        assert (groups(hits), hits.length) == (EXPECTED[1:], 11)
+
+
 def test_they_stack_with_the_model_too(library, folder, network):
     with type(library)(library.path, network=network) as analysed:
         analysed.add(folder)

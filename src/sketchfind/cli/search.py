@@ -1,6 +1,7 @@
 """`sketchfind search`"""
 
 import os
+import re
 import shlex
 import sys
 from collections.abc import Sequence
@@ -12,6 +13,7 @@ import typer
 from sketchfind.cli import shared
 from sketchfind.cli.output import plain, print_json, print_table, tell
 from sketchfind.errors import InputError
+from sketchfind.query.crops import Crop, checked_box
 from sketchfind.query.declared import LAYOUT_HELP, PARTS
 
 if TYPE_CHECKING:
@@ -27,7 +29,10 @@ def search(
     sketch: Annotated[Path | None, typer.Option(metavar="FILE", help=PARTS["sketch"].help)] = None,
     like: Annotated[
         list[str] | None,
-        typer.Option(metavar="FILE", help=f"{PARTS['like'].help} A clip or a hit's id will do."),
+        typer.Option(
+            metavar="FILE",
+            help=f"{PARTS['like'].help} A clip or a hit's id will do. For a box in it: FILE@0.1,0.2,0.5,0.6",
+        ),
     ] = None,
     unlike: Annotated[list[str] | None, typer.Option(metavar="FILE", help=PARTS["unlike"].help)] = None,
     text: Annotated[str | None, typer.Option(metavar="WORDS", help=PARTS["text"].help)] = None,
@@ -71,8 +76,8 @@ def search(
             return _print_neighbours(library, around, (limit + 1) // 2, json=json, paths=paths, print0=print0)
         hits = library.search(
             sketch,
-            like=like,
-            unlike=unlike,
+            like=_examples(like),
+            unlike=_examples(unlike),
             text=text,
             filter=filter,
             method=chosen,
@@ -88,7 +93,7 @@ def search(
             from sketchfind.media.contact_sheet import write_contact_sheet
 
             write_contact_sheet(
-                contact_sheet, [(hit.thumbnail(), f"{hit.rank}. {hit.path.name}") for hit in hits]
+                contact_sheet, [(hit.thumbnail(part=True), f"{hit.rank}. {hit.path.name}") for hit in hits]
             )
     tell(*hits.notes)
     if json:
@@ -102,6 +107,14 @@ def search(
             flags = shlex.join([*(["--text", each.text] if each.text else []), "--filter", each.filter])
             tell(f"For the {each.kind} {each.label}, try: {flags}")
     return None
+
+
+def _examples(names: list[str] | None) -> list[str | Crop]:
+    def example(name: str) -> str | Crop:
+        boxed = re.fullmatch(r"(.+)@([\d.]+,[\d.,]+)", name, re.DOTALL)
+        return Crop(boxed[1], checked_box(boxed[2])) if boxed and not os.path.lexists(name) else name
+
+    return list(map(example, names or ()))
 
 
 def _print_hits(hits: "Results") -> None:
@@ -127,6 +140,7 @@ def _picture(hit: "Hit") -> str:
     remarks = [
         f"page {hit.page}" if hit.page else "",
         "" if hit.time is None else f"at {hit.time // 60:.0f}:{hit.time % 60:04.1f}",
+        "box " + ",".join(f"{edge:.3f}" for edge in hit.box) if hit.box else "",
         f"+{len(hit.copies)}" if hit.copies else "",
         f"stack of {hit.stack_size}" if hit.stack else "",
         "offline" if hit.offline else "",

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from sketchfind.errors import NotFound
 from sketchfind.files.paths import absolute
 from sketchfind.library.reading import Reading
+from sketchfind.query.crops import checked_box
 from sketchfind.store import lookup, vocabulary
 from sketchfind.store.lookup import Entry
 
@@ -33,10 +34,15 @@ class Browsing(Reading):
             row = lookup.row_of(connection, picture_id, self.view)
             return lookup.entries(connection, [row], view=self.view)[row]
 
-    def thumbnail(self, picture_id: str) -> bytes:
-        """A JPEG, which is there even while the original is offline."""
+    def thumbnail(self, picture_id: str, box: str | Sequence[float] | None = None) -> bytes:
+        """A JPEG of the picture, or of what lies in a box. It is there even while the original is offline."""
         with self._database.reading() as connection:
-            return lookup.thumbnail(connection, lookup.row_of(connection, picture_id, self.view))
+            row = lookup.row_of(connection, picture_id, self.view)
+            if box is None:
+                return lookup.thumbnail(connection, row)
+            from sketchfind.query.stored_crops import stored_crop
+
+            return stored_crop(connection, row, checked_box(box))
 
     def neighbours(self, picture: Entry | str | os.PathLike[str], count: int = 6) -> Neighbours:
         """The `count` shots taken just before a hit, an id or an indexed file, and those just after it."""

@@ -12,6 +12,7 @@ from sketchfind.files.paths import absolute
 from sketchfind.library.base import AnyPath
 from sketchfind.library.browsing import Browsing
 from sketchfind.methods.registry import as_method
+from sketchfind.query.crops import checked_box
 from sketchfind.store import vocabulary
 from sketchfind.store.summary import Info
 from sketchfind.store.view import View
@@ -85,10 +86,19 @@ class Searching(Browsing):
         results.notes = [self._as_told(note) for note in results.notes]
         return results
 
-    def explain(self, picture_id: str, sketch: SketchSource, *, method: Method | str = "auto") -> Explanation:
-        """Where the sketch fits this picture, and which areas match."""
+    def explain(
+        self,
+        picture_id: str,
+        sketch: SketchSource,
+        *,
+        method: Method | str = "auto",
+        box: Sequence[float] | None = None,
+    ) -> Explanation:
+        """Where the sketch fits this picture, and which areas match. With a hit's `box`, within that part."""
         with self.engine() as engine:
-            return engine.explain(engine.query(sketch), as_method(method), picture_id)
+            return engine.explain(
+                engine.query(sketch), as_method(method), picture_id, None if box is None else checked_box(box)
+            )
 
     def warm_up(self, *, all_methods: bool = False) -> None:
         """Load the model and the kernels and find the stacks now, so that the first search does not wait."""

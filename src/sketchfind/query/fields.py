@@ -12,7 +12,7 @@ from sketchfind.errors import InputError
 from sketchfind.store import conditions, shortlist, vocabulary
 from sketchfind.store.conditions import KINDS, SHAPES, Condition
 from sketchfind.store.view import View
-from sketchfind.store.words import words
+from sketchfind.store.words import searchable, words
 
 
 @dataclass(frozen=True)
@@ -119,6 +119,11 @@ class Fields:
             if not field and (value in _JOINING_SIGNS or (prefix and not value)):
                 return conditions.EVERYTHING
             raise InputError("there is no letter or digit to search for")
+        if (
+            field == "folder"
+            and len(names := [name for name in re.split(r"[/\\]", value) if words(name)]) > 1
+        ):
+            found = searchable(names).split()  # one folder within the other
         on_page = conditions.has_page_text(found, prefix=prefix)
         if field == "text":
             return on_page

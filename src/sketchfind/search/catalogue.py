@@ -61,12 +61,14 @@ class Catalogue:
         return self.snapshot.listed("frames", lambda: matching.rows_with_time(self.connection))
 
     def rows_now(self, rows: Array, old_keys: Array) -> Array:
-        """The present rows of the pictures that were in these rows of an earlier snapshot, or -1."""
+        """The present rows of the pictures or parts that were in these rows of an earlier snapshot, or -1."""
         keys, wanted = self.keys(), old_keys[rows]
-        present = self.snapshot.rows
+        present = self.snapshot.derived(
+            "present", lambda: np.sort(np.r_[self.snapshot.rows, self.snapshot.parts])
+        )
         if (places_of(rows, present) >= 0).all() and (keys[rows] == wanted).all():
             return rows
-        by_key = self.snapshot.listed("by key", lambda: present[np.argsort(keys[present])])
+        by_key = self.snapshot.derived("by key", lambda: present[np.argsort(keys[present])])
         return np.asarray(np.r_[by_key, -1][places_of(wanted, keys[by_key])])
 
     def rows_tagged(self, tag: str) -> Array:

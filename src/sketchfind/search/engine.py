@@ -11,17 +11,19 @@ import numpy as np
 from PIL import Image
 
 from sketchfind.arrays import Array
-from sketchfind.errors import InputError
+from sketchfind.errors import InputError, NotFound
 from sketchfind.features.learned import LearnedFeatures
 from sketchfind.ink.read import SketchSource, read_sketch
 from sketchfind.media.pictures import as_srgb, open_picture
 from sketchfind.media.thumbnails import AREA
 from sketchfind.model.network import Network
+from sketchfind.query.crops import Box
 from sketchfind.query.declared import MAX_EXAMPLES
 from sketchfind.query.examples import ExampleGone, ExampleReader, ExampleSource
 from sketchfind.query.fields import Fields
 from sketchfind.query.filter import parse_filter
 from sketchfind.query.parts import Example, Query
+from sketchfind.query.stored_crops import parts_at
 from sketchfind.query.words import read_words
 from sketchfind.search.catalogue import Catalogue
 from sketchfind.search.checks import checked_method, unused_layers
@@ -29,6 +31,7 @@ from sketchfind.search.context import NotIndexed, Scanner, Search
 from sketchfind.search.explanation import Explanation
 from sketchfind.search.feedback import scores_with_feedback
 from sketchfind.search.method import Method
+from sketchfind.search.parts import NO_PARTS, MatchedParts, fold_parts
 from sketchfind.search.ranking import best_first, mean_ranks
 from sketchfind.search.stacks import Stacker
 from sketchfind.store import matching
@@ -46,6 +49,7 @@ class Ranking:
     search: Search
     scores: Array
     """One for each of `search.rows`."""
+    parts: MatchedParts = NO_PARTS
 
     @property
     def rows(self) -> Array:
@@ -174,19 +178,37 @@ class Engine(Catalogue):
             relevance = partial(matching.relevance, self.connection, query.scope, len(self.keys()))
             return Ranking(search, self.snapshot.listed(("relevance", query.scope), relevance)[rows])
         try:
-            return Ranking(search, scores_with_feedback(method, search))
+            return self._ranking(method, search)
         except NotIndexed as error:
             raise (
                 NotIndexed(error.feature, f" --method {method.name}") if method.optional else error
             ) from None
 
+    def _ranking(self, method: Method, search: Search) -> Ranking:
+        """The method sees a picture's parts as rows like any other."""
+        own = np.isin(self.snapshot.parents, search.rows) if len(self.snapshot.parts) else np.empty(0, bool)
+        if not own.any():
+            return Ranking(search, scores_with_feedback(method, search))
+        rows = np.r_[search.rows, self.snapshot.parts[own]]
+        order = np.argsort(rows, kind="stable")
+        rows, owners = rows[order], np.r_[search.rows, self.snapshot.parents[own]][order]
+        scores = scores_with_feedback(method, search.over(rows, keep=None))
+        return Ranking(search, *fold_parts(rows, owners, scores, self.keys()))
+
     def search(self, query: Query, rows: Array, keep: int | None = None) -> Search:
         network, scanner = self._equipment.network, self._equipment.scanner
         return Search(query, rows, keep, self.snapshot, self.connection, network, scanner, view=self.view)
 
-    def explain(self, query: Query, method: Method, picture_id: str) -> Explanation:
+    def explain(self, query: Query, method: Method, picture_id: str, box: Box | None = None) -> Explanation:
+        """With a hit's `box`, of that part as if it were the picture."""
         method = checked_method(method, query)
-        if (explanation := method.explain(self.search(query, np.array([self.row_of(picture_id)])))) is None:
+        rows = np.array([self.row_of(picture_id)])
+        if box:
+            if not len(rows := np.array(parts_at(self.connection, int(rows[0]), box))):
+                raise NotFound("the picture has no indexed part with that box")
+            if len(rows) > 1:  # one has its faint lines brought out
+                rows = rows[[np.argmax(method.score(self.search(query, rows)))]]
+        if (explanation := method.explain(self.search(query, rows))) is None:
             raise InputError(f"{method.name} cannot show where a sketch matched")
         return explanation
 

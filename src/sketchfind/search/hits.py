@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 from sketchfind.media.encoding import data_url
+from sketchfind.query.crops import Box
 from sketchfind.query.declared import Sort
+from sketchfind.query.stored_crops import stored_crop
 from sketchfind.store import lookup
 from sketchfind.store.database import Database
 from sketchfind.store.lookup import Entry
@@ -27,6 +29,8 @@ class Hit(Entry):
     """Higher is better. Scores compare only within one search."""
     fit: Fit | None
     """The score in a word, if the method can tell."""
+    box: Box | None
+    """Where a part matched, if it fitted better than the whole picture."""
     copies: tuple[Path, ...]
     """With `fold` or `stack`: the identical copies, and the RAW twin, that this hit stands for."""
     stack: tuple["Hit", ...]
@@ -35,17 +39,22 @@ class Hit(Entry):
     """How many pictures it stands for, itself included, even if `stack_limit` cut the list."""
     _index: Path = field(repr=False, compare=False)
 
-    def thumbnail(self) -> bytes:
-        """The stored JPEG."""
+    def thumbnail(self, *, part: bool = False) -> bytes:
+        """The stored JPEG. With `part`, that of the part that matched, if one did."""
         with closing(Database(self._index)) as database, database.reading() as connection:
-            return lookup.thumbnail(connection, lookup.row_of(connection, self.id))
+            row = lookup.row_of(connection, self.id)
+            return (
+                stored_crop(connection, row, self.box)
+                if part and self.box
+                else lookup.thumbnail(connection, row)
+            )
 
     def fields(self) -> dict[str, Any]:
         public = {name: value for name, value in vars(self).items() if not name.startswith("_")}
         return public | {"stack": [member.fields() for member in self.stack]}
 
     def _repr_html_(self) -> str:
-        source = data_url(self.thumbnail(), "image/jpeg")
+        source = data_url(self.thumbnail(part=True), "image/jpeg")
         return (
             '<figure style="display: inline-block; margin: 4px; font-size: small">'
             f'<img src="{source}" style="height: 140px" alt="">'

@@ -3,7 +3,7 @@
 It works on whole arrays, so that a list's length and months are exact and any page costs the same.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, get_args
 
 import numpy as np
@@ -89,6 +89,16 @@ class Arranger:
         unfolded = self.labels is None and self.dates is None
         self._further_copies = engine.further_copies(query.scope) if unfolded else np.empty(0, np.int64)
         self.caps_clips = bool(layout.per_clip and len(self._frames)) and not layout.stack
+
+    def without_unwanted_stacks(self, query: Query) -> Query:
+        """Marking a stacked hit as unwanted means all that it stands for."""
+        if not self.layout.stack or self.labels is None:
+            return query
+        unlikes = (
+            replace(each, left_out=np.flatnonzero(np.isin(self.labels, self.labels[each.left_out])).tolist())
+            for each in query.unlikes
+        )
+        return replace(query, unlikes=tuple(unlikes))
 
     def unscored(self, left_out: list[int]) -> Scored:
         """All that pass the filter. A stack is led by a still with a real date, and then by the earliest."""

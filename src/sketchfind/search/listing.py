@@ -8,6 +8,7 @@ from threading import Lock
 import numpy as np
 
 from sketchfind.arrays import Array
+from sketchfind.query.crops import Box
 from sketchfind.query.parts import Query
 from sketchfind.search.checks import cannot_use, unused_parts
 from sketchfind.search.context import Remarks
@@ -15,8 +16,10 @@ from sketchfind.search.engine import Engine
 from sketchfind.search.hits import Overview, Results
 from sketchfind.search.layout import Arranger, Layout, Scored
 from sketchfind.search.method import Method
-from sketchfind.search.paging import Slot, hits_in
+from sketchfind.search.paging import Match, Slot, hits_in
+from sketchfind.search.parts import NO_PARTS
 from sketchfind.search.ranking import best_first, best_places, places_of
+from sketchfind.store.parts import boxes_of
 from sketchfind.store.timeline import count_months
 
 # Exact scores asked for each hit, where several rows may make one. If that is too few, all are scored again.
@@ -37,7 +40,9 @@ class Listing:
         query = query.without(self._unused)
         self._scope, self._ranked = query.scope, bool(query.parts())
         self._arranger = Arranger(engine, query, layout)
-        self._exact = self._exact_scores_for(wanted)
+        query = self._arranger.without_unwanted_stacks(query)
+        self._exact = None if len(engine.snapshot.parts) else self._exact_scores_for(wanted)
+        self._parts = NO_PARTS
         found, passing, remarks = self._find(engine, query)
         self._fair_and_good = remarks.fair_and_good
         self._fair = remarks.fair_and_good[0] if remarks.fair_and_good else None
@@ -104,6 +109,7 @@ class Listing:
             found = self._arranger.unscored(query.left_out)
             return found, len(found.rows), Remarks()
         ranking = engine.rank(query, self._method, keep=self._exact)
+        self._parts = ranking.parts
         found = Scored(ranking.rows, ranking.scores, ranking.scores)
         if not (is_hit := found.scores > -np.inf).all():
             found = found.at(np.flatnonzero(is_hit))
@@ -148,10 +154,20 @@ class Listing:
         slots = [
             Slot(offset + 1 + number, copy, {}, int(beyond[number])) for number, copy in enumerate(copies)
         ]
-        members = members._replace(rows=engine.rows_now(members.rows, self._arranger.keys))
-        for number, twin, row, score in zip(*(column.tolist() for column in members), strict=True):
-            slots[number].pictures.setdefault(twin, []).append((row, score))
+        keys = self._arranger.keys
+        boxes = self._boxes(engine, members.rows)
+        columns = members._replace(rows=engine.rows_now(members.rows, keys))
+        for number, twin, row, score, box in zip(*(each.tolist() for each in columns), boxes, strict=True):
+            slots[number].pictures.setdefault(twin, []).append(Match(row, score, box))
         return slots
+
+    def _boxes(self, engine: Engine, rows: Array) -> list[Box | None]:
+        """Where each of these pictures matched, if not as a whole."""
+        places = places_of(rows, self._parts.pictures)
+        parts = np.full(len(rows), -1)
+        parts[places >= 0] = engine.rows_now(self._parts.parts[places[places >= 0]], self._arranger.keys)
+        boxes = boxes_of(engine.connection, parts[parts >= 0].tolist())
+        return [boxes.get(part) for part in parts.tolist()]
 
 
 def _advice(query: Query, passing: int) -> list[str]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sketchfind.media.formats import RAW_SUFFIXES
+from sketchfind.query.crops import Box
 from sketchfind.search.catalogue import Catalogue
 from sketchfind.search.hits import Fit, Hit
 from sketchfind.store import lookup
@@ -14,14 +15,20 @@ from sketchfind.store.lookup import Place
 _RAW_ENDINGS = tuple(suffix.encode() for suffix in RAW_SUFFIXES)
 
 
+class Match(NamedTuple):
+    row: int
+    score: float
+    box: Box | None
+
+
 class Slot(NamedTuple):
     """One place in a list."""
 
     rank: int
     copy: int
     """Which of the picture's files it is, unless they are folded."""
-    pictures: dict[int, list[tuple[int, float]]]
-    """Rows with their scores, the best first. A RAW file and its twin share a list."""
+    pictures: dict[int, list[Match]]
+    """The best first. A RAW file and its twin share a list."""
     beyond: int
     """How many more pictures its stack has."""
 
@@ -36,23 +43,24 @@ def hits_in(
     by_date: bool,
 ) -> list[Hit]:
     """A slot whose pictures are all gone gives none."""
-    rows = [row for slot in slots for twins in slot.pictures.values() for row, _ in twins]
+    rows = [match.row for slot in slots for twins in slot.pictures.values() for match in twins]
     places = lookup.places(catalogue.connection, rows, scope, catalogue.view)
 
-    def files_of(twins: list[tuple[int, float]], copy: int) -> list[Place]:
-        files = [place for row, _ in twins for place in places[row]]
+    def files_of(twins: list[Match], copy: int) -> list[Place]:
+        files = [place for match in twins for place in places[match.row]]
         if len(files) > 1:
             files.sort(
                 key=lambda place: (fold and _is_raw(place), place.date if by_date else fold and place.offline)
             )
         return files if fold else files[copy : copy + 1]
 
-    def hit(rank: int, files: list[Place], score: float, stack: tuple[Hit, ...] = (), beyond: int = 0) -> Hit:
+    def hit(rank: int, files: list[Place], match: Match, stack: tuple[Hit, ...] = (), beyond: int = 0) -> Hit:
         return Hit(
             **lookup.entry_fields(catalogue.connection, files[0], catalogue.view),
             rank=rank,
-            score=score + 0.0,  # no minus zero
-            fit=_fit(score, fair_and_good),
+            box=match.box,
+            score=match.score + 0.0,  # no minus zero
+            fit=_fit(match.score, fair_and_good),
             copies=tuple(Path(os.fsdecode(other.path)) for other in files[1:]),
             stack=stack,
             stack_size=1 + len(stack) + beyond,
@@ -61,9 +69,7 @@ def hits_in(
 
     hits = []
     for rank, copy, pictures, beyond in slots:
-        if present := [
-            (files, twins[0][1]) for twins in pictures.values() if (files := files_of(twins, copy))
-        ]:
+        if present := [(files, twins[0]) for twins in pictures.values() if (files := files_of(twins, copy))]:
             hits.append(hit(rank, *present[0], tuple(hit(rank, *other) for other in present[1:]), beyond))
     return hits
 

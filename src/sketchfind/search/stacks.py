@@ -1,4 +1,4 @@
-"""Which pictures make one stack: bursts, copies, edits, RAW twins, Live Photos, and the parts of one file.
+"""Which pictures make one stack: bursts, copies, edits, RAW twins, Live Photos, clips and documents.
 
 Stacks belong to the library and not to a query, so every page of a list agrees on them.
 """
@@ -60,14 +60,14 @@ class Stacker:
     def _labels(self, catalogue: Catalogue, cells: Feature) -> Array:
         listed, connection = catalogue.snapshot.listed, catalogue.connection
         labels = twin_labels(catalogue).copy()
-        parts, first_parts = listed("parts", partial(relatives.parts_of_files, connection))
+        pieces, first_pieces = listed("pieces", partial(relatives.pages_and_moments, connection))
         # Clips and documents stay out of this, or one black frame or blank page would join them all.
         is_single = np.ones(len(labels), bool)
-        is_single[parts] = False
+        is_single[pieces] = is_single[catalogue.snapshot.parts] = False
         these, those = self._alike(catalogue, cells)
         single = is_single[these] & is_single[those]
         _join(labels, _LARGEST, these[single], those[single])
-        _join(labels, len(labels), parts, first_parts)
+        _join(labels, len(labels), pieces, first_pieces)
         _join(labels, len(labels), *listed("live photos", partial(relatives.live_photos, connection)))
         return labels
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sketchfind.errors import NotFound
+from sketchfind.store import parts
 from sketchfind.store.conditions import Condition, among_pictures, is_open_tag
 from sketchfind.store.folders import ICON, folder_key, stamp
 from sketchfind.store.view import WHOLE, View
@@ -188,8 +189,17 @@ def all_paths(connection: sqlite3.Connection) -> list[tuple[int, str]]:
 
 
 def thumbnail(connection: sqlite3.Connection, row: int) -> bytes:
+    """Of a picture or of a part."""
     query = "SELECT jpeg FROM picture JOIN thumbnail ON thumbnail.picture = picture.id WHERE row = ?"
-    return bytes(connection.execute(query, (row,)).fetchone()[0])
+    found = connection.execute(query, (row,)).fetchone()
+    return bytes(found[0] if found else parts.thumbnail_of(connection, row) or b"")
+
+
+def parts_of(connection: sqlite3.Connection, row: int) -> dict[int, tuple[float, ...]]:
+    """A picture's stored parts: their boxes by their rows."""
+    query = """SELECT part.row, x0, y0, x1, y1 FROM picture JOIN part ON part.picture = picture.id
+               WHERE picture.row = ? ORDER BY part.row"""
+    return {part: tuple(box) for part, *box in connection.execute(query, (row,))}
 
 
 def count_entries(connection: sqlite3.Connection) -> int:

@@ -43,7 +43,7 @@ def live_photos(connection: sqlite3.Connection) -> list[Array]:
     return integer_columns(connection, query, (), count=2)
 
 
-def parts_of_files(connection: sqlite3.Connection) -> list[Array]:
+def pages_and_moments(connection: sqlite3.Connection) -> list[Array]:
     """Each moment of a clip and page of a document, and the first of its file."""
     query = """SELECT row, min(row) OVER (PARTITION BY content) FROM picture
                WHERE time IS NOT NULL OR page IS NOT NULL"""

@@ -2,11 +2,14 @@
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
+from sketchfind.query import crops
 from sketchfind.store.lookup import Entry
+
+Box = Annotated[crops.Box, AfterValidator(crops.checked_box)]
 
 
 class Picture(BaseModel):

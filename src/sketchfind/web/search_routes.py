@@ -19,7 +19,14 @@ from sketchfind.serving.request_queue import RequestQueue
 from sketchfind.web import schema
 from sketchfind.web.browse_routes import browse_routes
 from sketchfind.web.picture_schema import picture_fields, shown_path
-from sketchfind.web.search_schema import MAX_LIMIT, Explanation, SearchRequest, SearchResponse, SketchRequest
+from sketchfind.web.search_schema import (
+    MAX_LIMIT,
+    Explanation,
+    ExplanationRequest,
+    SearchRequest,
+    SearchResponse,
+    SketchRequest,
+)
 
 Result = TypeVar("Result")
 
@@ -69,12 +76,14 @@ def search_routes(library: Searching) -> APIRouter:
         return await in_turn(request, answer, request.client)
 
     @router.post("/pictures/{id}/explanation")
-    async def explain(id: str, request: SketchRequest) -> Explanation:
+    async def explain(id: str, request: ExplanationRequest) -> Explanation:
         """Where the sketch fits this picture, and which areas match."""
         if request.sketch is None and request.sketch_file is None:
             raise InputError("an explanation needs a sketch")
         method = request.chosen_method()
-        found = await in_turn(request, lambda pictures: library.explain(id, **pictures, method=method))
+        found = await in_turn(
+            request, lambda pictures: library.explain(id, **pictures, method=method, box=request.box)
+        )
         step = -(-len(found.match) // _MOST_AREAS)
         areas = found.match[step // 2 :: step, step // 2 :: step]
         return Explanation(

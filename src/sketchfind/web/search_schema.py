@@ -8,6 +8,7 @@ from sketchfind.errors import InputError
 from sketchfind.ink.drawing import Drawing
 from sketchfind.ink.read import read_sketch
 from sketchfind.methods.registry import method_named
+from sketchfind.query.crops import Crop
 from sketchfind.query.declared import LAYOUT_HELP, MAX_EXAMPLES, PARTS, Sort
 from sketchfind.query.examples import ExampleSource, uploaded_example
 from sketchfind.query.filter import MAX_TERMS
@@ -17,13 +18,22 @@ from sketchfind.search.method import Method
 from sketchfind.store.lookup import PICTURE_ID
 from sketchfind.store.timeline import Month
 from sketchfind.web.method_schema import MethodWithOptions
-from sketchfind.web.picture_schema import Picture
+from sketchfind.web.picture_schema import Box, Picture
 from sketchfind.web.schema import Strict, Text
 
 MAX_LIMIT = 10_000
 
 _Id: TypeAlias = Annotated[str, Field(pattern=f"^{PICTURE_ID}$")]
-_Ids: TypeAlias = _Id | Annotated[list[_Id], Field(max_length=MAX_EXAMPLES)] | None
+
+
+class Cropped(Strict):
+    """What lies in a box of an indexed picture."""
+
+    id: _Id
+    box: Box = Field(description="Left, top, right and bottom, from 0 to 1.")
+
+
+_Ids: TypeAlias = _Id | Cropped | Annotated[list[_Id | Cropped], Field(max_length=MAX_EXAMPLES)] | None
 _Files: TypeAlias = Base64Bytes | Annotated[list[Base64Bytes], Field(max_length=MAX_EXAMPLES)] | None
 
 
@@ -47,6 +57,12 @@ class SketchRequest(Strict):
         return (
             method_named(self.method) if isinstance(self.method, str) else method_named(**dict(self.method))
         )
+
+
+class ExplanationRequest(SketchRequest):
+    box: Box | None = Field(
+        None, description="A hit's. The answer then covers that part, not the whole picture."
+    )
 
 
 class SearchRequest(SketchRequest):
@@ -97,7 +113,13 @@ class SearchRequest(SketchRequest):
 def _examples(*fields: _Ids | _Files) -> list[ExampleSource]:
     lists = (field if isinstance(field, list) else [field] for field in fields)
     sources = (source for each in lists for source in each if source is not None)
-    return [uploaded_example(source) if isinstance(source, bytes) else source for source in sources]
+    return list(map(_example, sources))
+
+
+def _example(source: str | Cropped | bytes) -> ExampleSource:
+    if isinstance(source, Cropped):
+        return Crop(source.id, source.box)
+    return uploaded_example(source) if isinstance(source, bytes) else source
 
 
 class Hit(Picture):
@@ -106,6 +128,7 @@ class Hit(Picture):
     )
     score: float
     fit: Fit | None = Field(description="The score in a word; null if the method cannot tell.")
+    box: Box | None = Field(description="Where a part matched, if it fitted better than the whole picture.")
     copies: list[str | None]
     stack: list["Hit"] = Field(description="The other, nearly identical pictures that it stands for.")
     stack_size: int = Field(description="With itself, and with those that `stack_limit` left out.")
