@@ -1,11 +1,11 @@
 """Chooses the parts of a picture that are worth analysing: motifs on a page, a watermark, or else tiles."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice, zip_longest
 
 import cv2
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from sketchfind.arrays import Array
 from sketchfind.media import watermarks
@@ -19,7 +19,7 @@ _FILL = 0.75  # of its frame, which is about how large people draw a thing
 _MOST_MOTIFS, _MOST_MARKS = 7, 3
 _LEAST_SIDE = 200
 _PAPER_SHARE, _PAPER_TOLERANCE = 0.75, 28  # so much of a sheet is within so many levels of one colour
-_LEAST_GRAIN = 1.0  # mean difference between neighbours: a clean scan has none, and hides no watermark
+_LEAST_GRAIN = 0.5  # in levels, between neighbours: a clean scan has none, and hides no watermark
 
 
 def propose(image: Image.Image) -> Iterator[tuple[Box, Image.Image]]:
@@ -31,10 +31,12 @@ def propose(image: Image.Image) -> Iterator[tuple[Box, Image.Image]]:
         yield from _tiles(image)
         return
     grey = np.asarray(image.convert("L"))[top:bottom, left:right]
-    if np.median(np.abs(np.diff(cv2.blur(grey[::2, ::2].astype(np.float32), (2, 2))))) >= _LEAST_GRAIN / 2:
-        yield from _watermarks(image, sheet)
-    if np.median(grey) > 128:
-        yield from _motifs(image)
+    grain = np.median(np.abs(np.diff(cv2.blur(grey[::2, ::2].astype(np.float32), (2, 2)))))
+    sources = [_motifs(image)] if np.median(grey) > 128 else []
+    if grain >= _LEAST_GRAIN:
+        sources += (_watermarks(each, sheet) for each in (image, ImageOps.invert(image)))
+    # In turn, so that each keeps its likeliest when the list is cut short.
+    yield from filter(None, chain.from_iterable(zip_longest(*sources)))
 
 
 def _sheet(image: Image.Image) -> Rectangle:

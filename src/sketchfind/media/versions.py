@@ -7,9 +7,6 @@ from sketchfind.media.formats import VIDEO_SUFFIXES
 METADATA_VERSION = 2
 """Of everything but the pixels: embedded metadata, sidecars, place names, and which files are refused."""
 
-PARTS_VERSION = 1
-"""Of the parts that are cut from a picture in a root that is indexed in detail."""
-
 # 2: HDR, colour boxes and mirrored clips.
 _DECODER_VERSIONS = dict.fromkeys(
     VIDEO_SUFFIXES | {".apng", ".avif", ".heic", ".heif", ".hif", ".jp2", ".jpf", ".jpx", ".jxl", ".png"}, 2

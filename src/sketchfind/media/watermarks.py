@@ -1,7 +1,8 @@
 """Brings out the faint lines of a watermark in a picture of paper against the light.
 
 The paper is thinner along the wire, so the lines are lighter than it, and ink is darker. In a negative or a
-radiograph it is the other way round. Lengths are in pixels of a sheet about `WORKING_SIDE` long.
+radiograph it is the other way round, and nothing in a picture tells reliably which it is: look at both.
+Lengths are in pixels of a sheet about `WORKING_SIDE` long.
 """
 
 from collections.abc import Iterator
@@ -17,21 +18,21 @@ WORKING_SIDE = 1400  # a folio sheet then has 4 pixels a millimetre, and a wire 
 
 _BACKGROUND = 21  # wider than any line, and narrower than the paper's cloudiness
 _LONGEST_LAID_PERIOD = 14
-_ACROSS, _ALONG, _DIRECTIONS = 1.4, 5.0, 12  # of the line filter: longer would lose tight curves
-# In deviations of the filter's answer to plain paper.
-_FAINT, _CLEAR, _FULL = 1.8, 3.0, 4.5
-_SHORTEST_LINE = 22
+_ACROSS, _ALONG, _DIRECTIONS = 2.0, 8.0, 12  # of the line filter: longer would lose tight curves
+# In deviations of the filter's answer to plain paper: a line is faint throughout, clear somewhere, and black
+# from full. These and the filter's size gave the best likeness to the drawing in simulated sheets.
+_FAINT, _CLEAR, _FULL = 2.0, 5.0, 4.5
+_SHORTEST_LINE = 40
+_INK = 3  # deviations below the paper
 _WINDOWS = (0.2, 0.35, 0.55)  # sizes of mark to look for, as shares of the sheet's longer side
 
 
 def relief(grey: Array) -> Array:
-    """The paper less its cloudiness and laid lines, in deviations of its grain, with thin places positive."""
+    """The paper less its cloudiness and laid lines, in deviations of its grain, where it is light."""
     detail = _standardised(grey.astype(np.float32) - cv2.medianBlur(grey, _BACKGROUND))
-    if _chain_lines(-detail) > _chain_lines(detail):
-        detail = -detail
     # Ink must not count, or the gaps between its strokes would pass for lines.
     smooth = _standardised(cv2.GaussianBlur(detail, (0, 0), 1))
-    detail[grown((smooth < -_CLEAR).astype(np.uint8), 3) > 0] = 0
+    detail[grown((smooth < -_INK).astype(np.uint8), 3) > 0] = 0
     return _standardised(_without_laid_lines(detail.clip(-4, 4)))
 
 
@@ -79,16 +80,6 @@ def _standardised(values: Array) -> Array:
     centre = np.median(sample)
     deviation = np.percentile(np.abs(sample - centre), 68)
     return np.asarray((values - centre) / max(deviation, 1e-3), np.float32)
-
-
-def _chain_lines(detail: Array) -> float:
-    """How far the strongest ridges across the whole sheet stand out. They are thin places, as a watermark is."""
-    skews = []
-    for axis in (0, 1):
-        profile = cv2.GaussianBlur(detail.clip(-2, 2).mean(axis=axis)[None], (0, 0), 2)[0]
-        margin = len(profile) // 20
-        skews.append(float(np.percentile(profile[margin:-margin] - np.median(profile), 98)))
-    return max(skews)
 
 
 def _without_laid_lines(detail: Array) -> Array:
