@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from sketchfind.methods.fusion import Mpeg7 as Mpeg7
     from sketchfind.methods.idm import Idm as Idm
     from sketchfind.methods.random import Random as Random
+    from sketchfind.query.crops import Crop as Crop
     from sketchfind.search.hits import Hit as Hit
     from sketchfind.search.method import Method as Method
 
@@ -32,6 +33,7 @@ _MODULES = {
     "methods.idm": ("Idm",),
     "methods.random": ("Random",),
     "methods.fusion": ("Fusion", "Mpeg7"),
+    "query.crops": ("Crop",),
     "search.hits": ("Hit",),
     "search.method": ("Method",),
 }

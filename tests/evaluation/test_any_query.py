@@ -9,7 +9,7 @@ import scenes
 from pytest import approx
 from scipy.stats import binomtest, ttest_1samp
 
-from sketchfind import InputError, Method, Random, evaluate
+from sketchfind import Crop, InputError, Method, Random, evaluate
 from sketchfind.evaluation.comparison import randomisation_test
 from sketchfind.evaluation.outputs import write_outputs
 
@@ -68,6 +68,7 @@ def test_a_list_takes_whatever_search_takes(tagged, folder):
         ranks(tagged, [{"sketch": each, "photo": f"00{n}.jpg"} for n, each in enumerate(sketches)]) == [1] * 4
     )
     assert ranks(tagged, [{"like": scenes.photo(5), "photo": "005.jpg"}], "cl") == [1]
+    assert ranks(tagged, [{"like": Crop(scenes.photo(5), (0, 0, 1, 1)), "photo": "005.jpg"}], "cl") == [1]
     assert seen(tagged, [{"sketch": LABELLED, "text": "sea", "photo": "000.jpg"}]) == [(1, 0, "sea")]
 
 

@@ -14,8 +14,6 @@ from sketchfind.query.parts import Query
 from sketchfind.search.engine import Engine
 from sketchfind.store.lookup import Entry
 
-_IN_MEMORY = ("__array_interface__", "strokes", "lines", "id")  # a picture, a drawing, a sketch or a hit
-
 
 class Queries:
     def __init__(self, engine: Engine, topics: Topics) -> None:
@@ -74,10 +72,10 @@ class Queries:
             return json.dumps(cell, default=list).encode()
         if column == "sketch" and isinstance(cell, str) and cell.startswith("{") and cell.endswith("}"):
             return cell.encode()
-        if isinstance(cell, bytes) or any(hasattr(cell, name) for name in _IN_MEMORY):
-            return cell
-        if not isinstance(cell, str | os.PathLike):
+        if isinstance(cell, int | float | Mapping | list | None):
             raise InputError(f"{column} must be a file's path{' or stroke JSON' * (column == 'sketch')}")
+        if not isinstance(cell, str | os.PathLike):
+            return cell  # a picture, a drawing or a hit, from Python
         path = self._topics.folder / os.fspath(cell).replace("\\", "/")
         if os.path.isfile(path):  # noqa: PTH113 (never raises)
             return path

@@ -104,7 +104,7 @@ def read_topics(source: Source | Topics, parts: Sequence[str] = (), columns: Seq
 
 def as_list(cell: Any) -> list[Any]:
     """Outside CSV, a cell may hold several examples."""
-    return list(cell) if isinstance(cell, list | tuple) else [cell]
+    return list(cell) if type(cell) in (list, tuple) else [cell]  # a named tuple is one example
 
 
 def _read_file(path: Path) -> tuple[set[str], list[Topic]]:
