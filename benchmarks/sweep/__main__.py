@@ -1,6 +1,6 @@
 """python -m benchmarks.sweep DATA WORK [small medium large any_library]
 
-Prints milliseconds, and then ranks the cells by their time over what their work should cost.
+Prints milliseconds, with a star where a time is over its target: 100 ms for a search, and more for a larger job.
 """
 
 import tempfile
@@ -10,28 +10,28 @@ from pathlib import Path
 
 from benchmarks import galleries
 from benchmarks.common import run_parts
-from benchmarks.sweep.cells import INTERFACES, Feature
-from benchmarks.sweep.inputs import Inputs, awkward_inputs
+from benchmarks.sweep.inputs import Inputs, make_inputs
 from benchmarks.sweep.library_features import library_features
 from benchmarks.sweep.other_features import other_features
-
-_WORST_SHOWN = 12
-ranked: list[tuple[float, str]] = []
+from benchmarks.sweep.timing import INTERFACES, Row
 
 
-def show(title: str, features: Callable[[Inputs, Path], Iterator[Feature]], data: Path, work: Path) -> None:
-    print(f"\n{title:<44}", *(f"{name:>8}" for name in INTERFACES))
+def show(title: str, rows: Callable[[Inputs, Path], Iterator[Row]], data: Path, work: Path) -> None:
+    print(f"\n{title:<40}", *(f"{name:>8} " for name in (*INTERFACES, "target")))
     with tempfile.TemporaryDirectory(dir=work) as folder:
-        for feature in features(awkward_inputs(data, Path(folder)), Path(folder)):
-            cells = (
-                f"{feature.times[name]:8.1f}" if name in feature.times else " " * 8 for name in INTERFACES
+        for row in rows(make_inputs(data, Path(folder)), Path(folder)):
+            print(
+                f"{row.name:<40}",
+                *(_cell(row, name) for name in INTERFACES),
+                f"{row.target:8.0f}",
+                flush=True,
             )
-            print(f"{feature.name:<44}", *cells, flush=True)
-            for name, time in feature.times.items():
-                should = feature.should_cost(name)
-                ranked.append(
-                    (time / should, f"{time:6.0f} of {should:5.0f}  {feature.name}; {name}; {title}")
-                )
+
+
+def _cell(row: Row, interface: str) -> str:
+    if (time := row.times.get(interface)) is None:
+        return " " * 9
+    return f"{time:8.1f}{'*' if time > row.target and interface != 'CLI' else ' '}"
 
 
 def at_size(size: int, data: Path, work: Path) -> None:
@@ -54,9 +54,5 @@ def any_library(data: Path, work: Path) -> None:
     show("any library", partial(other_features, data), data, work)
 
 
-run_parts(small, medium, large, any_library)
-print(
-    f"\n{sum(ratio > 1 for ratio, _ in ranked)} of {len(ranked)} cells cost more than they should. The worst:"
-)
-for ratio, line in sorted(ranked, reverse=True)[:_WORST_SHOWN]:
-    print(f"{ratio:5.1f}x {line}")
+if __name__ == "__main__":
+    run_parts(small, medium, large, any_library)

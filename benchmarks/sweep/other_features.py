@@ -12,17 +12,8 @@ from PIL import Image
 
 from benchmarks.browser import opened
 from benchmarks.common import median_ms, serving, started
-from benchmarks.sweep.cells import (
-    INSTANT,
-    LIGHT_START,
-    MODEL_START,
-    RUNS,
-    Feature,
-    command_ms,
-    once_ms,
-    repeated_ms,
-)
 from benchmarks.sweep.inputs import Inputs
+from benchmarks.sweep.timing import INSTANT, RUNS, Row, command_ms, once_ms, repeated_ms
 from sketchfind import Library, mpeg7
 from sketchfind.ink.sheet import write_sheet
 from sketchfind.study.creation import create_study
@@ -39,21 +30,21 @@ _NEXT_TRIAL = """async () => {
 }"""
 
 
-def other_features(data: Path, inputs: Inputs, folder: Path) -> Iterator[Feature]:
-    yield Feature("--help", {"CLI": command_ms("--help")}, start=LIGHT_START)
+def other_features(data: Path, inputs: Inputs, folder: Path) -> Iterator[Row]:
+    yield Row("--help", {"CLI": command_ms("--help")})
     for kind in ("photo", "panorama"):
         width, height = Image.open(inputs[kind][0]).size
         times = {
-            "Python": median_ms(mpeg7.describe, inputs[kind]),
+            "Python": median_ms(mpeg7.describe, inputs[kind][:RUNS]),
             "CLI": command_ms("describe", inputs[kind][0]),
         }
-        yield Feature(f"describe a {kind}", times, max(INSTANT, _DESCRIBING * width * height))
+        yield Row(f"describe a {kind}", times, max(INSTANT, _DESCRIBING * width * height))
     yield from _indexing(data, folder)
     yield from _viewing(data, inputs, folder)
     yield from _study(Library(folder / "formats.index"), folder / "study")
 
 
-def _indexing(data: Path, folder: Path) -> Iterator[Feature]:
+def _indexing(data: Path, folder: Path) -> Iterator[Row]:
     play_ms = sum(av.open(path).duration / 1000 for path in (data / "video").iterdir())
     pictures = len(json.loads((data / "formats/expected.json").read_text(encoding="utf-8")))
     for name, work in ("formats", pictures * INSTANT), ("video", play_ms / _PLAY_SPEEDS):
@@ -63,45 +54,46 @@ def _indexing(data: Path, folder: Path) -> Iterator[Feature]:
                     "Python": once_ms(lambda library=library, name=name: library.add(data / name)),
                     "CLI": command_ms("index", data / name, "--index", folder / f"other-{name}.index"),
                 }
-                yield Feature(f"{action} the sample {name}", times, should, MODEL_START)
+                yield Row(f"{action} the sample {name}", times, should)
 
 
-def _viewing(data: Path, inputs: Inputs, folder: Path) -> Iterator[Feature]:
+def _viewing(data: Path, inputs: Inputs, folder: Path) -> Iterator[Row]:
     with Library(folder / "video.index") as library:
         library.add(data / "camera")
         photo, moment = (library.search(filter=f"kind:{kind}")[0] for kind in ("photo", "video"))
-        sketches = [(path, {"sketch": _strokes(path)}) for path in inputs["scribble"]]
+        sketches = [(path, {"sketch": _strokes(path)}) for path in inputs["scribble"][:RUNS]]
         with serving(library.path, "--no-model") as server:
             time.sleep(3)  # until it has looked through its folders and readied the rarer methods
             for name, hit in ("a camera photo", photo), ("a moment of a clip", moment):
                 times = {"HTTP": repeated_ms(lambda hit=hit: server.ask(f"pictures/{hit.id}/large"))}
-                yield Feature(f"{name}, large", times, 2 * INSTANT)
+                yield Row(f"{name}, large", times, 2 * INSTANT)
             times = {
                 "Python": median_ms(lambda each: library.explain(photo.id, each[0]), sketches),
                 "HTTP": median_ms(
                     lambda each: server.ask(f"pictures/{photo.id}/explanation", each[1]), sketches
                 ),
             }
-            yield Feature("why this one, for a scribble", times)
+            yield Row("why this one, for a scribble", times)
             times = {
                 "Python": repeated_ms(lambda: write_sheet(folder / "sheet.pdf")),
                 "HTTP": repeated_ms(lambda: server.ask("sheet")),
                 "CLI": command_ms("paper", folder / "sheet.pdf"),
             }
-            yield Feature("paper", times)
+            yield Row("paper", times)
 
 
 def _strokes(path: Path) -> object:
     return json.loads(path.read_text(encoding="utf-8"))
 
 
-def _study(library: Library, folder: Path) -> Iterator[Feature]:
+def _study(library: Library, folder: Path) -> Iterator[Row]:
     """With a program and a browser as the participants."""
     create_study(folder, library, Design(trials=60))
     with (
         started("study", "serve", folder) as server,
-        httpx.Client(base_url=server.url, trust_env=False) as client,
+        httpx.Client(base_url=server.url.partition("?")[0], trust_env=False) as client,
     ):
+        client.get(server.url)  # for the secret's cookie
         for _ in range(10):
             joined = client.post("api/participants", json={"consent": True, "simulated": True})
             client.headers["X-Participant"] = joined.json()["code"]
@@ -120,8 +112,6 @@ def _study(library: Library, folder: Path) -> Iterator[Feature]:
             for _ in range(RUNS):
                 page.locator(".board:enabled").wait_for()
                 page_times.append(page.evaluate(_NEXT_TRIAL))
-    yield Feature("study, an answer", {"HTTP": answer_ms, "page": statistics.median(page_times[1:])})
+    yield Row("study, an answer", {"HTTP": answer_ms, "page": statistics.median(page_times[1:])})
     for command in ("report", "export"):
-        yield Feature(
-            f"study {command}, 500 answers", {"CLI": command_ms("study", command, folder)}, 5 * INSTANT
-        )
+        yield Row(f"study {command}, 500 answers", {"CLI": command_ms("study", command, folder)}, 5 * INSTANT)

@@ -2,62 +2,81 @@
 
 import base64
 import statistics
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PIL import Image
 from playwright.sync_api import Page
 
 from benchmarks import galleries
 from benchmarks.browser import FIRST_PAINTED, settle, timed
 from benchmarks.common import Server, median_ms
-from benchmarks.sweep.cells import INSTANT, MODEL_START, PLAIN_START, RUNS, Feature, command_ms, repeated_ms
-from benchmarks.sweep.inputs import Inputs
+from benchmarks.sweep.inputs import VARIANTS, Inputs
+from benchmarks.sweep.timing import RUNS, Row, command_ms
 from sketchfind import Library
-from sketchfind.methods.registry import PAPER_PAIRS
 
 Query = dict[str, Any]
 
-_BY_SKETCH = ("auto", "outline", "arp", "idm", "arp-idm")
-_BY_EXAMPLE = ("auto", "cs", "sc", "cl", "eh", "dc", *PAPER_PAIRS, "mpeg7", "picturefinder", "random")
+_BY_SKETCH = ("outline", "arp", "idm", "arp-idm")
+_BY_EXAMPLE = ("cs", "dc", "eh+cs", "mpeg7", "picturefinder")
 
 
-def search_features(library: Library, server: Server, page: Page, inputs: Inputs) -> Iterator[Feature]:
+def search_features(library: Library, server: Server, page: Page, inputs: Inputs) -> Iterator[Row]:
     for name, queries in _queries(library, inputs):
-        first = queries[0]
-        flags = [part for key, value in first.items() for part in (f"--{key}", value)]
         times = {
-            "Python": median_ms(lambda query: library.search(**query), queries),
-            "HTTP": server.search_ms(map(_as_body, queries)),
-            "page": statistics.median([_page_ms(page, query) for query in queries][1:]),
-            "CLI": command_ms("search", "--index", library.path, *flags),
+            "Python": median_ms(lambda query: library.search(**query), queries[:RUNS]),
+            "HTTP": server.search_ms(map(_as_body, queries[:RUNS])),
+            "CLI": command_ms("search", "--index", library.path, *_as_flags(queries[0])),
         }
-        with_model = first.get("method", "auto") == "auto" and set(first) != {"filter"}
-        yield Feature(name, times, INSTANT + _decoding_ms(first), MODEL_START if with_model else PLAIN_START)
+        # The page always stacks and has no choice of order, and another method changes only the server's part.
+        if not queries[0].keys() & {"method", "sort", "stack"}:
+            times["page"] = statistics.median([_page_ms(page, query) for query in queries[RUNS:]][1:])
+        yield Row(name, times)
 
 
 def _queries(library: Library, inputs: Inputs) -> Iterator[tuple[str, list[Query]]]:
-    for method in _BY_SKETCH:
-        yield f"sketch, {method}", [{"sketch": path, "method": method} for path in inputs["sketch"]]
-    for kind in ("scribble", "scan"):
-        yield f"{kind}, auto", [{"sketch": path} for path in inputs[kind]]
-    for method in _BY_EXAMPLE:
-        yield f"example, {method}", [{"like": path, "method": method} for path in inputs["photo"]]
-    yield "panorama, auto", [{"like": path} for path in inputs["panorama"]]
-    for method in ("auto", "tags"):
-        indexed = galleries.real_pictures(library, RUNS)
-        yield f"more like this, {method}", [{"like": each.id, "method": method} for each in indexed]
-    yield "words", [{"text": f"{number} dogs"} for number in range(RUNS)]
+    """Each kind in all its variants. On the page, the last part of a query is the one that is timed."""
+
+    def each(part: str, values: list[Any], **others: Any) -> list[Query]:
+        return [others | {part: value} for value in values]
+
+    ids = [picture.id for picture in galleries.real_pictures(library, VARIANTS + 3)]
+    numbers = range(VARIANTS)
+    for kind in ("sketch", "scene", "labels", "scribble", "scan"):
+        yield kind, each("sketch", inputs[kind])
+    yield "words", each("text", [f"{number} dogs" for number in numbers])
+    yield "words, with one pushed down", each("text", [f"{number} cats -sofa" for number in numbers])
+    for kind in ("photo", "panorama"):
+        yield f"{kind} as the example", each("like", inputs[kind])
+    yield "more like this", each("like", ids[:VARIANTS])
+    yield "three examples, and not this", [{"like": ids[n : n + 3], "unlike": ids[n + 3]} for n in numbers]
     for tag in ("rare", "common"):
-        yield f"a new filter, {tag}", [{"filter": f"{tag} -x{number}"} for number in range(RUNS)]
-    yield "sketch, one common filter", [{"sketch": path, "filter": "common"} for path in inputs["sketch"]]
+        yield f"a new filter, {tag}", each("filter", [f"{tag} -x{number}" for number in numbers])
+    yield "sketch, one common filter", each("sketch", inputs["sketch"], filter="common")
+    yield "sketch, stacked", each("sketch", inputs["sketch"], stack=True)
+    yield "sketch, newest first", each("sketch", inputs["sketch"], sort="newest")
+    yield (
+        "a new filter, stacked, oldest first",
+        each("filter", [f"-y{n}" for n in numbers], stack=True, sort="oldest"),
+    )
+    for method in _BY_SKETCH:
+        yield f"sketch, {method}", each("sketch", inputs["sketch"], method=method)
+    for method in _BY_EXAMPLE:
+        yield f"photo as the example, {method}", each("like", inputs["photo"], method=method)
+    yield "more like this, tags", each("like", ids[:VARIANTS], method="tags")
 
 
-def _decoding_ms(query: Query) -> float:
-    """Pillow's time for the query's file, which no search can be blamed for."""
-    files = [each for each in query.values() if isinstance(each, Path) and each.suffix != ".json"]
-    return repeated_ms(lambda: [Image.open(each).load() for each in files])
+def _values(query: Query) -> Iterator[tuple[str, Any]]:
+    return (
+        (part, each)
+        for part, value in query.items()
+        for each in (value if isinstance(value, list) else [value])
+    )
+
+
+def _as_flags(query: Query) -> list[str]:
+    return [f"--{part}" if value is True else f"--{part}={value}" for part, value in _values(query)]
 
 
 def _as_body(query: Query) -> Query:
@@ -71,27 +90,28 @@ def _as_body(query: Query) -> Query:
 
 def _page_ms(page: Page, query: Query) -> float:
     """From the last thing that the user does to the first new picture painted."""
-    _empty(page)
-    page.locator("#method").select_option(query.get("method", "auto"), force=True)
-    if "sketch" in query and "filter" in query:
-        page.locator("#filter").fill(query["filter"])
-        page.locator("#filter").press("Enter")
+    start_afresh(page)
+    for part, value in _values(query):
+        milliseconds = timed(page, *_action(page, part, value))[FIRST_PAINTED]
+        settle(page)
+    return milliseconds
+
+
+def _action(page: Page, part: str, value: Path | str) -> tuple[str, Callable[[], object]]:
+    """The event that adds this part to the search, and what causes it."""
+    if isinstance(value, Path):
+        chooser = page.locator("#sketch-file" if part == "sketch" else "#example-file")
+        return "change", partial(chooser.set_input_files, value)
+    if part in ("like", "unlike"):  # of a tile that is shown, which the id only picks
+        button = page.locator(f".tile .{part}").nth(int(value, 16) % 8)
+        return "click", partial(button.dispatch_event, "click")
+    box = page.locator("#words" if part == "text" else "#filter")
+    box.fill(value)
+    return "keydown", partial(box.press, "Enter")
+
+
+def start_afresh(page: Page) -> None:
+    address = page.url.partition("#")[0]
+    page.goto("about:blank")  # or the browser would only drop the search from the address
+    page.goto(address)
     settle(page)
-    if isinstance(file := query.get("sketch") or query.get("like"), Path):
-        chooser = page.locator("#sketch-file" if "sketch" in query else "#example-file")
-        return timed(page, "change", lambda: chooser.set_input_files(file))[FIRST_PAINTED]
-    if "like" in query:
-        button = page.locator(".tile .like").nth(int(query["like"], 16) % 4)
-        return timed(page, "click", lambda: button.dispatch_event("click"))[FIRST_PAINTED]
-    box = page.locator("#words" if "text" in query else "#filter")
-    (typed,) = query.values()
-    box.fill(f"{typed} -again")  # the server remembers the same words from HTTP's turn
-    return timed(page, "keydown", lambda: box.press("Enter"))[FIRST_PAINTED]
-
-
-def _empty(page: Page) -> None:
-    page.locator("#pad").press("Delete")
-    page.locator("#remove-example").dispatch_event("click")
-    page.locator("#words").fill("")
-    page.locator("#filter").fill("")
-    page.locator("#filter").press("Enter")

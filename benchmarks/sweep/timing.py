@@ -1,4 +1,4 @@
-"""How one cell is timed, and what it should cost."""
+"""One row of the sweep, and the ways to time its cells."""
 
 import subprocess
 from collections.abc import Callable
@@ -9,23 +9,17 @@ from benchmarks.common import COMMAND, median_ms, seconds
 INTERFACES = ("Python", "HTTP", "page", "CLI")
 RUNS = 4
 """The first warms up, and the median of the others counts."""
-
 INSTANT = 100
-# What starting a command may add: one that only reads the catalogue, one with kernels, and one with the model.
-LIGHT_START, PLAIN_START, MODEL_START = 100, 600, 1400
 
 
-class Feature(NamedTuple):
+class Row(NamedTuple):
     """All times are milliseconds."""
 
     name: str
     times: dict[str, float]
     """By interface."""
-    work: float = INSTANT
-    start: float = PLAIN_START
-
-    def should_cost(self, interface: str) -> float:
-        return self.work + (self.start if interface == "CLI" else 0)
+    target: float = INSTANT
+    """For every interface but the command line, whose time is mostly Python's start."""
 
 
 def once_ms(work: Callable[[], object]) -> float:
