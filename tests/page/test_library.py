@@ -75,6 +75,9 @@ def test_the_panel_changes_a_folder_and_quits(serve, library, home):
     user["library"].get_by_role("textbox").fill("000.*")
     user.press("Leave out")
     expect(folder).to_contain_text("2 files")
+    with user.page.expect_response("**/library/detail"):
+        user["library"].get_by_role("checkbox").check()
+    assert library.info().detail == [home / "Pictures"]
     assert_accessible(user)
     user.press("Include private again")
     expect(folder).to_contain_text("3 files")

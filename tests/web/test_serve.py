@@ -37,9 +37,12 @@ def test_the_first_start_the_second_and_a_restart(tmp_path):
         status = server.client.get("/api/status").json()
         assert (status["roots"], status["may"]["manage"]) == (0, True)
 
-        second = sketchfind("serve", "photos", "--exclude", "photos/private", env=env, cwd=tmp_path)
+        second = sketchfind(
+            "serve", "photos", "--exclude", "photos/private", "--detail", env=env, cwd=tmp_path
+        )
         assert (second.returncode, second.stdout.strip(), opens_the_page(2)) == (0, server.address, True)
         wait_until(lambda: server.client.get("/api/status").json()["pictures"] == 3)
+        assert server.client.get("/api/library").json()["folders"][0]["detail"]
         scenes.write_photos(folder, [7])
         wait_until(lambda: server.client.get("/api/status").json()["pictures"] == 4)
         found = server.client.post("/api/search", json={"sketch": scenes.drawing(7).model_dump()}).json()

@@ -33,6 +33,9 @@ def serve(
         list[Path] | None, typer.Argument(metavar="DIR", help="Folders to add to the index.")
     ] = None,
     exclude: shared.Exclude = None,
+    detail: Annotated[
+        bool, _flag("--detail", "Also find small parts of the pictures in these folders, or in all.")
+    ] = False,
     no_model: shared.NoModel = False,
     lan: shared.Lan = False,
     port: shared.Port = None,
@@ -82,7 +85,7 @@ def serve(
             f"the server at port {running.port} would go on accepting the old secret: quit it first"
         )
     if has_owner and (running := instance.find_running(index, settings)) and port in (None, running.port):
-        _hand_over(running, folders or [], exclude or [], browse=not no_browser)
+        _hand_over(running, folders or [], exclude or [], detail=detail, browse=not no_browser)
         return
 
     from sketchfind.serving.access import Access
@@ -104,6 +107,8 @@ def serve(
         named = None
         if folders or exclude or not read_only:
             named = library.add_root(*folders or (), exclude=exclude) or None
+        if detail:
+            library.set_detail(*named or ())
         library.info()  # a missing index is an error now, rather than on the page
         if new_secret or not is_open:
             kept = _kept_secret(index, renew=new_secret)
@@ -134,20 +139,23 @@ def serve(
         server.run([listener])
 
 
-def _hand_over(running: "Running", folders: list[Path], exclude: list[str], *, browse: bool) -> None:
+def _hand_over(
+    running: "Running", folders: list[Path], exclude: list[str], *, detail: bool, browse: bool
+) -> None:
     """A second start gives its folders to the server that is running, and opens that one's page."""
     from sketchfind.files.paths import absolute
     from sketchfind.serving.access import Access
     from sketchfind.web.locations import key_of
 
-    if folders or exclude:
+    if folders or exclude or detail:
         # The server has another working folder, so a path that the shell completed is spelt out.
         globs = [
             str(absolute(each)) if len(Path(each).parts) > 1 and Path(each).exists() else each
             for each in exclude
         ]
         running.post(
-            "library/folders", {"paths": [key_of(absolute(each)) for each in folders], "exclude": globs}
+            "library/folders",
+            {"paths": [key_of(absolute(each)) for each in folders], "exclude": globs, "detail": detail},
         )
     ticket = running.post("tickets")["ticket"]  # which also waits until the server is ready
     tell("sketchfind is running already:")

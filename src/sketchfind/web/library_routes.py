@@ -25,6 +25,7 @@ class LibraryFolder(BaseModel):
     files: int
     offline: bool
     excludes: list[Text]
+    detail: bool = Field(description="Small parts of its pictures are indexed too.")
 
 
 class LibraryState(BaseModel):
@@ -36,6 +37,7 @@ class LibraryState(BaseModel):
 class NewFolders(Strict):
     paths: NamedList
     exclude: NamedList = Field(description="Globs for these folders or, without any, for all.")
+    detail: bool = Field(False, description="Also index small parts, in these folders or in all.")
 
 
 class OnePath(Strict):
@@ -49,6 +51,10 @@ class Move(OnePath):
 class ExcludeChange(OnePath):
     add: NamedList = Field(description="Globs, or folders' paths or keys.")
     remove: NamedList
+
+
+class Detail(OnePath):
+    detail: bool
 
 
 class Pause(Strict):
@@ -75,6 +81,7 @@ def library_routes(library: Library, policy: Policy, indexer: Indexer | None) ->
                 files=root.files,
                 offline=root.offline,
                 excludes=list(root.excludes),
+                detail=root.path in info.detail,
             )
             for root in info.roots
         ]
@@ -91,7 +98,13 @@ def library_routes(library: Library, policy: Policy, indexer: Indexer | None) ->
     def add_folders(new: NewFolders) -> LibraryState:
         """Add folders, which are then indexed in the background."""
         paths = [path_of(path) for path in new.paths]
-        write(lambda: library.add_root(*paths, exclude=new.exclude))
+
+        def add() -> None:
+            roots = library.add_root(*paths, exclude=new.exclude)
+            if new.detail:
+                library.set_detail(*roots)
+
+        write(add)
         return library_state()
 
     @router.post("/folders/move")
@@ -119,6 +132,13 @@ def library_routes(library: Library, policy: Policy, indexer: Indexer | None) ->
             write(lambda: library.remove_excludes(*change.remove, root=root))
         if added:
             write(lambda: library.add_excludes(*added, root=root))
+        return library_state()
+
+    @router.post("/detail")
+    def set_detail(wish: Detail) -> LibraryState:
+        """Index small parts of a folder's pictures too, or no longer."""
+        root = path_of(wish.path)
+        write(lambda: library.set_detail(root, wanted=wish.detail))
         return library_state()
 
     @router.post("/pause")

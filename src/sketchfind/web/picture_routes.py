@@ -1,30 +1,37 @@
 """Serves indexed pictures, by id alone."""
 
+import io
+import math
 import mimetypes
 import os
 from contextlib import suppress
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
+from PIL import Image
 
-from sketchfind.errors import NotFound, UnreadableFile
+from sketchfind.errors import InputError, NotFound, UnreadableFile
 from sketchfind.library.searching import Searching
 from sketchfind.media.pictures import open_picture
-from sketchfind.media.thumbnails import encode_jpeg
+from sketchfind.media.thumbnails import Box, encode_jpeg
 from sketchfind.media.video import frame_at
 from sketchfind.serving.request_queue import RequestQueue
 from sketchfind.store.lookup import Entry
 from sketchfind.web.picture_schema import Picture, picture_fields, shown_path
-from sketchfind.web.policy import Policy
+from sketchfind.web.policy import Permissions, Policy
 
 _LARGE_AREA = 3_000_000
+_MOST_ZOOMED_AREA = 24_000_000  # leaves 700 pixels to a part an eighth of a page wide
 _HUGE_AREA = 30_000_000  # decoding may take half a gigabyte, so these take turns
 # An id is made from the content, so its thumbnail changes only when a later release reads the file better.
 _FOR_A_DAY = {"Cache-Control": "private, max-age=86400, immutable"}
 _JPEG: dict[str, Any] = {"response_class": Response, "responses": {200: {"content": {"image/jpeg": {}}}}}
 _ANY_FILE: dict[str, Any] = {"response_class": FileResponse, "responses": {200: {"content": {"*/*": {}}}}}
+_WrittenBox = Annotated[
+    str | None, Query(description="Only this part: `left,top,right,bottom`, each from 0 to 1.")
+]
 
 
 class Offline(NotFound):
@@ -51,22 +58,36 @@ def picture_routes(library: Searching, policy: Policy) -> APIRouter:
         hidden = not library.view.paths
         return [Picture(**picture_fields(entry, hidden=hidden)) for entry in library.entries(id)]
 
+    async def stored_jpeg(picture_id: str, box: Box | None, may: Permissions) -> bytes:
+        if box is None:  # on the event loop itself: the look-up is quicker than handing it to a thread
+            return library.thumbnail(picture_id)
+        if may.large:
+            return await run_in_threadpool(library.thumbnail, picture_id, box)
+        # The parts' own thumbnails together would make a large view.
+        whole = Image.open(io.BytesIO(library.thumbnail(picture_id)))
+        return await run_in_threadpool(_jpeg_of, whole, box)
+
     @router.get("/thumbnail", **_JPEG)
-    async def thumbnail(id: str) -> Response:
+    async def thumbnail(id: str, request: Request, box: _WrittenBox = None) -> Response:
         """About 400 pixels a side."""
-        # On the event loop itself: the look-up is quicker than handing it to a thread.
-        return Response(library.thumbnail(id), media_type="image/jpeg", headers=_FOR_A_DAY)
+        jpeg = await stored_jpeg(id, _read_box(box), policy.permissions(request))
+        return Response(jpeg, media_type="image/jpeg", headers=_FOR_A_DAY)
 
     @router.get("/large", **_JPEG)
-    async def large(id: str, request: Request) -> Response:
-        """About 3 megapixels, upright and in sRGB. Where the original is offline or hidden, the thumbnail."""
-
-        if policy.permissions(request).large:
+    async def large(id: str, request: Request, box: _WrittenBox = None) -> Response:
+        """Up to 3 megapixels, upright and in sRGB. Where the original is offline or hidden, the thumbnail."""
+        part, may = _read_box(box), policy.permissions(request)
+        # Who may not have the original must not be able to piece it together from boxes.
+        area = _zoomed_area(part) if part and may.originals else _LARGE_AREA
+        if may.large:
             with suppress(Offline, UnreadableFile):
                 entry = await run_in_threadpool(original_of, library, id)
-                queue = huge_decodes if entry.width * entry.height > _HUGE_AREA else decodes
-                return Response(await queue.take(lambda: _large_jpeg(entry)), media_type="image/jpeg")
-        return Response(library.thumbnail(id), media_type="image/jpeg")
+                is_huge = area > _LARGE_AREA or entry.width * entry.height > _HUGE_AREA
+                jpeg = await (huge_decodes if is_huge else decodes).take(
+                    lambda: _jpeg_of(_decoded(entry, area), part)
+                )
+                return Response(jpeg, media_type="image/jpeg")
+        return Response(await stored_jpeg(id, part, may), media_type="image/jpeg")
 
     @router.head("/original", dependencies=with_originals, include_in_schema=False)
     @router.get("/original", dependencies=with_originals, **_ANY_FILE)
@@ -79,7 +100,31 @@ def picture_routes(library: Searching, policy: Policy) -> APIRouter:
     return router
 
 
-def _large_jpeg(entry: Entry) -> bytes:
+def _read_box(written: str | None) -> Box | None:
+    if written is None:
+        return None
+    with suppress(ValueError):
+        left, top, right, bottom = map(float, written.split(","))
+        if 0 <= left < right <= 1 and 0 <= top < bottom <= 1:
+            return left, top, right, bottom
+    raise InputError("a box is left, top, right and bottom from 0 to 1, such as 0.5,0,1,0.25")
+
+
+def _zoomed_area(box: Box) -> int:
+    """The size of the whole at which the box makes a large view."""
+    left, top, right, bottom = box
+    return round(_LARGE_AREA / max((right - left) * (bottom - top), _LARGE_AREA / _MOST_ZOOMED_AREA))
+
+
+def _decoded(entry: Entry, area: int) -> Image.Image:
     if entry.time is None:
-        return encode_jpeg(open_picture(entry.path, area=_LARGE_AREA, page=entry.page).image)
-    return encode_jpeg(frame_at(str(entry.path), entry.time, area=_LARGE_AREA).image)
+        return open_picture(entry.path, area=area, page=entry.page).image
+    return frame_at(str(entry.path), entry.time, area=area).image
+
+
+def _jpeg_of(image: Image.Image, box: Box | None) -> bytes:
+    if box:
+        left, top, right, bottom = (edge * side for edge, side in zip(box, image.size * 2, strict=True))
+        left, top = math.floor(left), math.floor(top)
+        image = image.crop((left, top, max(left + 1, round(right)), max(top + 1, round(bottom))))
+    return encode_jpeg(image)

@@ -11,6 +11,7 @@ export class FolderRow {
   #state = make("span", { className: "library-hint" });
   #excludes = make("ul", { className: "library-row", ariaLabel: "Left out" });
   #shownExcludes = "";
+  #detail = make("input", { type: "checkbox", onchange: () => this.#changeDetail() });
 
   /**
    * @param {LibraryFolder["location"]} location
@@ -24,11 +25,12 @@ export class FolderRow {
     const names = make("span", { dir: "auto" }, make("strong", {}, location.name), hint(location.path));
     const summary = make("summary", {}, icon("folder"), names, this.#state, icon("right"));
     this.element = make("details", { className: "library-folder" }, summary, this.#excludes);
-    this.element.append(this.#excludeForm(), ...this.#actions());
+    this.element.append(this.#excludeForm(), this.#detailChoice(), ...this.#actions());
   }
 
   /** @param {LibraryFolder} folder */
-  show({ files, offline, excludes }) {
+  show({ files, offline, excludes, detail }) {
+    if (!this.#detail.disabled) this.#detail.checked = detail;
     this.#state.textContent = counted(files, "file") + (offline ? ", offline" : "");
     if (this.#shownExcludes === JSON.stringify(excludes)) return; // or a focused button would be lost
     this.#shownExcludes = JSON.stringify(excludes);
@@ -55,6 +57,20 @@ export class FolderRow {
     });
     form.append(make("button", {}, "Leave out"));
     return form;
+  }
+
+  #detailChoice() {
+    const cost = hint("For scans and pages. Analysing takes about ten times as long.");
+    const text = make("span", {}, "Also find small parts of its pictures", cost);
+    return make("label", { className: "library-row library-choice" }, this.#detail, text);
+  }
+
+  async #changeDetail() {
+    const body = { path: this.location.key, detail: this.#detail.checked };
+    this.#detail.disabled = true; // so that a refresh from before the change does not undo the tick
+    if (!(await this.apply(call("POST /api/library/detail", { body })))) this.#detail.checked = !body.detail;
+    this.#detail.disabled = false;
+    this.#detail.focus();
   }
 
   #actions() {
