@@ -48,8 +48,9 @@ def browsing_features(library: Library, server: Server, page: Page) -> Iterator[
     times = {
         "Python": median_ms(lambda query: library.search(**query), ranges),
         "HTTP": server.search_ms(ranges),
+        "page": _range_ms(page),
     }
-    yield Row("a new range of dates", times | _timeline_times(page))
+    yield Row("a new range of dates", times)
 
     ids = [picture.id for picture in galleries.real_pictures(library, RUNS)]
     yield row(
@@ -73,15 +74,11 @@ def browsing_features(library: Library, server: Server, page: Page) -> Iterator[
     yield row("info", lambda _: Library(library.path).info(), "status", [""] * RUNS, "info")
 
 
-def _timeline_times(page: Page) -> dict[str, float]:
-    """None for a library of one month, where the page has no timeline."""
+def _range_ms(page: Page) -> float:
     start_afresh(page)
-    if page.locator("#show-timeline").is_hidden():
-        return {}
-    if page.locator("#timeline").is_hidden():
-        page.locator("#show-timeline").click()
+    page.locator("#timeline").wait_for()
     times = []
     for _ in range(RUNS):
         times.append(timed(page, "keydown", lambda: page.press("#timeline-to", "ArrowLeft"))[FIRST_PAINTED])
         settle(page)
-    return {"page": statistics.median(times[1:])}
+    return statistics.median(times[1:])

@@ -40,4 +40,6 @@ def make_inputs(data: Path, folder: Path) -> Inputs:
         Image.fromarray(grainy).save(new("scan", ".jpg"), quality=85)
         Image.open(data / f"wang/{100 * number}.jpg").resize((12000, 2000)).save(new("panorama", ".jpg"))
         shutil.copy(data / f"wang/{100 * number + 1}.jpg", new("photo", ".jpg"))
-    return made | {"twenty": sorted((data / "known-item/sketches").glob("memory-09[01]?.png"))}
+    others = sorted((data / "known-item/sketches").glob("memory-08??.png"))
+    made |= {kind: others[at:-20:3][:VARIANTS] for at, kind in enumerate(("filtered", "stacked", "sorted"))}
+    return made | {"twenty": others[-20:]}

@@ -53,9 +53,9 @@ def _queries(library: Library, inputs: Inputs) -> Iterator[tuple[str, list[Query
     yield "three examples, and not this", [{"like": ids[n : n + 3], "unlike": ids[n + 3]} for n in numbers]
     for tag in ("rare", "common"):
         yield f"a new filter, {tag}", each("filter", [f"{tag} -x{number}" for number in numbers])
-    yield "sketch, one common filter", each("sketch", inputs["sketch"], filter="common")
-    yield "sketch, stacked", each("sketch", inputs["sketch"], stack=True)
-    yield "sketch, newest first", each("sketch", inputs["sketch"], sort="newest")
+    yield "sketch, one common filter", each("sketch", inputs["filtered"], filter="common")
+    yield "sketch, stacked", each("sketch", inputs["stacked"], stack=True)
+    yield "sketch, newest first", each("sketch", inputs["sorted"], sort="newest")
     yield (
         "a new filter, stacked, oldest first",
         each("filter", [f"-y{n}" for n in numbers], stack=True, sort="oldest"),

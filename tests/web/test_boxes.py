@@ -61,7 +61,7 @@ def test_a_stored_part_is_as_private_as_a_large_view(scans):
 
 def test_a_bad_box_is_refused_and_a_tiny_one_is_a_pixel(scans):
     with running(create_app(scans)) as url:
-        for box in ("", "0,0,1", "0,0,2,1", "0.5,0,0.5,1", "nan,0,1,1", "a,b,c,d"):
+        for box in ("0,0,1", "0,0,2,1", "0.5,0,0.5,1", "nan,0,1,1", "a,b,c,d"):
             assert "a box is" in ask(url, scans, "large", box).json()["detail"]
         for form in ("thumbnail", "large"):
             assert Image.open(io.BytesIO(ask(url, scans, form, "0,0.9999999,1e-300,1").content)).size == (

@@ -12,11 +12,12 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
 from PIL import Image
 
-from sketchfind.errors import InputError, NotFound, UnreadableFile
+from sketchfind.errors import NotFound, UnreadableFile
 from sketchfind.library.searching import Searching
 from sketchfind.media.pictures import open_picture
-from sketchfind.media.thumbnails import Box, encode_jpeg
+from sketchfind.media.thumbnails import encode_jpeg
 from sketchfind.media.video import frame_at
+from sketchfind.query.crops import Box, checked_box
 from sketchfind.serving.request_queue import RequestQueue
 from sketchfind.store.lookup import Entry
 from sketchfind.web.picture_schema import Picture, picture_fields, shown_path
@@ -70,13 +71,13 @@ def picture_routes(library: Searching, policy: Policy) -> APIRouter:
     @router.get("/thumbnail", **_JPEG)
     async def thumbnail(id: str, request: Request, box: _WrittenBox = None) -> Response:
         """About 400 pixels a side."""
-        jpeg = await stored_jpeg(id, _read_box(box), policy.permissions(request))
+        jpeg = await stored_jpeg(id, checked_box(box) if box else None, policy.permissions(request))
         return Response(jpeg, media_type="image/jpeg", headers=_FOR_A_DAY)
 
     @router.get("/large", **_JPEG)
     async def large(id: str, request: Request, box: _WrittenBox = None) -> Response:
         """Up to 3 megapixels, upright and in sRGB. Where the original is offline or hidden, the thumbnail."""
-        part, may = _read_box(box), policy.permissions(request)
+        part, may = checked_box(box) if box else None, policy.permissions(request)
         # Who may not have the original must not be able to piece it together from boxes.
         area = _zoomed_area(part) if part and may.originals else _LARGE_AREA
         if may.large:
@@ -98,16 +99,6 @@ def picture_routes(library: Searching, policy: Policy) -> APIRouter:
         return FileResponse(path, media_type=kind, filename=path.name.encode(errors="replace").decode())
 
     return router
-
-
-def _read_box(written: str | None) -> Box | None:
-    if written is None:
-        return None
-    with suppress(ValueError):
-        left, top, right, bottom = map(float, written.split(","))
-        if 0 <= left < right <= 1 and 0 <= top < bottom <= 1:
-            return left, top, right, bottom
-    raise InputError("a box is left, top, right and bottom from 0 to 1, such as 0.5,0,1,0.25")
 
 
 def _zoomed_area(box: Box) -> int:
