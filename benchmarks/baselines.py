@@ -1,14 +1,13 @@
 """What sketchfind is timed against."""
 
-import time
 from collections.abc import Sequence
 
 import numba
 import numpy as np
 
-from benchmarks.common import median_ms
+from benchmarks.common import Server
 from sketchfind.arrays import Array
-from sketchfind.features.learned import model_input
+from sketchfind.files.paths import named_model
 from sketchfind.ink.drawing import Drawing
 from sketchfind.model.network import Network
 
@@ -33,19 +32,11 @@ def plain_idm(sketch: Array, pictures: Array, warp: int, context: int) -> Array:
     return distances
 
 
-class EmbeddingSearch:
-    """The same model in float32 on ONNX Runtime, and a NumPy dot product over one vector a picture."""
-
-    def __init__(self, pictures: int) -> None:
-        self.network = Network(int8=False, merging=False)
-        self.network.fetch()
-        block = np.random.default_rng(0).standard_normal((min(pictures, 5000), 768), np.float32)
-        self._vectors = np.tile(block, (pictures // len(block), 1))
-
-    def search_ms(self, sketches: Sequence[Drawing]) -> float:
-        """The two steps are timed apart: one after the other, their thread pools would slow each other."""
-        pixels = [model_input(255 - each.to_sketch().ink[..., None].repeat(3, 2)) for each in sketches]
-        model = median_ms(lambda each: self.network.encode_image(each, all_cores=True), pixels)
-        scan = median_ms(lambda query: np.argpartition(-(self._vectors @ query), 20)[:20], self._vectors[:11])
-        time.sleep(0.3)  # until BLAS's threads have gone to sleep
-        return model + scan
+def beside_embedding(server: Server, sketches: Sequence[Drawing]) -> str:
+    """The times of `auto` and of the `embedding` method for the same requests to the same server."""
+    Network(named_model()).published.fetch()  # a search never downloads
+    ours, peer = (
+        server.search_ms({"sketch": each.model_dump(), "method": name} for each in sketches)
+        for name in ("auto", "embedding")
+    )
+    return f"{ours:.1f} ms; embedding {peer:.1f} ms; {peer / ours:.1f}x"

@@ -1,4 +1,4 @@
-"""python -m benchmarks.scale DATA WORK: growth to a million pictures, which needs 16 GB of disk.
+"""python -m benchmarks.scale DATA WORK: growth to a million pictures, which needs about 21 GB of disk.
 
 The libraries are stored features repeated with noise, so they say nothing about quality.
 """
@@ -11,9 +11,9 @@ from pathlib import Path
 from distributed import LocalCluster
 
 from benchmarks import galleries
-from benchmarks.baselines import EmbeddingSearch
+from benchmarks.baselines import beside_embedding
 from benchmarks.common import drawings, median_ms, report, run_parts, serving
-from sketchfind import Library
+from sketchfind import Embedding, Library
 from sketchfind.cluster import Cluster
 
 OPEN = """
@@ -29,17 +29,17 @@ print(time.perf_counter() - started)
 
 def one_machine(data: Path, work: Path) -> None:
     sketches = drawings(data, count=21)
+    scenes = drawings(data, count=21, gallery="scenes")
     for size in (25_000, 250_000, 1_000_000):
-        index = galleries.enlarged(data, work, size)
-        peer = EmbeddingSearch(size).search_ms(sketches)
+        index = galleries.with_random_vectors(galleries.enlarged(data, work, size), "embedding")
         with Library(index) as library:
             ids = [each.id for each in galleries.real_pictures(library, 21)]
-            width = sum(library.info().columns.values())
+            width = sum(library.info().columns.values()) - Embedding.features()[0].width
         with serving(index) as server:
             fresh = server.search_ms({"sketch": each.model_dump()} for each in drawings(data, "tune.csv", 41))
-            auto, with_words, rare, arp_idm = (
+            with_words, rare, arp_idm = (
                 server.search_ms({"sketch": each.model_dump()} | more for each in sketches)
-                for more in ({}, {"text": "a dog"}, {"filter": "rare"}, {"method": "arp-idm"})
+                for more in ({"text": "a dog"}, {"filter": "rare"}, {"method": "arp-idm"})
             )
             mpeg7 = server.search_ms(
                 {"like": id, "method": {"name": "mpeg7", "prefilter": 1000}} for id in ids
@@ -47,11 +47,10 @@ def one_machine(data: Path, work: Path) -> None:
             private = int(
                 re.search(r"RssAnon:\s*(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[1]
             )
+            # Last, so that the baseline's model does not count as our memory.
+            report(f"{size:,}: auto through HTTP, objects", beside_embedding(server, sketches))
+            report("  scenes", beside_embedding(server, scenes))
         opening = float(subprocess.check_output([sys.executable, "-c", OPEN, index]))
-        report(
-            f"{size:,}: auto through HTTP",
-            f"{auto:.0f} ms; float32 flat scan {peer:.0f} ms; {peer / auto:.1f}x",
-        )
         report("  the 40 searches before, while pages were first mapped", f"{fresh:.0f} ms")
         report("  with words; with a filter for 1 in 100", f"{with_words:.0f} ms; {rare:.0f} ms")
         report("  arp-idm; mpeg7 with a prefilter", f"{arp_idm:.0f} ms; {mpeg7:.0f} ms")

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from benchmarks import galleries
-from benchmarks.baselines import EmbeddingSearch, plain_idm
+from benchmarks.baselines import beside_embedding, plain_idm
 from benchmarks.common import Server, drawings, median_ms, report, run_parts, seconds, serving
 from sketchfind import Arp, Idm, Library, Mpeg7
 from sketchfind.features import edge_plan
@@ -26,7 +26,7 @@ def idm(data: Path, work: Path) -> None:
     with Library(galleries.enlarged(data, work, SIZE)) as library, library.engine() as engine:
         queries = [engine.query(each) for each in drawings(data, "traced.csv", 11)]
         sketch = small_maps(EdgePoints.of_lines(queries[0].sketch.lines), [2], 32)[0].view(np.uint8)
-        packed = engine.snapshot.column(edge_plan.idm(BETAS, 32, False))[: SIZE // 50, BETAS.index(10)]
+        packed = engine.column(edge_plan.idm(BETAS, 32, False))[: SIZE // 50, BETAS.index(10)]
         maps = np.unpackbits(packed, axis=1, bitorder="little").reshape(-1, 32, 32)
         for warp, context in (5, 3), (2, 1):
             method = Idm(warp=warp, context=context, beta=10, blank="empty")
@@ -59,13 +59,11 @@ def idm(data: Path, work: Path) -> None:
 def arp(data: Path, work: Path) -> None:
     with Library(galleries.enlarged(data, work, SIZE)) as library, library.engine() as engine:
         queries = [engine.query(each) for each in drawings(data, "traced.csv", 101)]
-        keys = engine.snapshot.keys
-        rows = engine.snapshot.rows
+        keys = engine.keys()
+        rows = engine.rows_meeting(None)
         matches = [ArpMatch(engine.search(query, rows), Arp(beta=10)) for query in queries]
         ours = median_ms(lambda match: best_first(match.scores(), keys, rows, TOP), matches)
-        vectors = engine.snapshot.column(edge_plan.whole_arp(BETAS, edge_plan.REGION_GRID))[
-            :, 3, 0, :32
-        ].astype(float)
+        vectors = engine.column(edge_plan.whole_arp(BETAS, edge_plan.REGION_GRID))[:, 3, 0, :32].astype(float)
         peer = median_ms(
             lambda query: np.argpartition(cdist(query[None], vectors, "cityblock")[0], TOP), vectors[:101]
         )
@@ -80,7 +78,7 @@ def arp(data: Path, work: Path) -> None:
 
 def examples(data: Path, work: Path) -> None:
     with Library(galleries.enlarged(data, work, SIZE)) as library:
-        hits = library.search(filter="kind:photo", limit=21)
+        hits = galleries.real_pictures(library, 21)
         for method in ("cs", "sc", "cl", "eh", "dc", "picturefinder", "mpeg7", Mpeg7(prefilter=1000), "auto"):
             ours = median_ms(lambda hit, method=method: library.search(like=hit, method=method), hits)
             report(
@@ -90,24 +88,22 @@ def examples(data: Path, work: Path) -> None:
 
 
 def http(data: Path, work: Path) -> None:
-    baseline = EmbeddingSearch(SIZE)
-    with serving(galleries.enlarged(data, work, SIZE)) as server:
+    with serving(galleries.with_random_vectors(galleries.enlarged(data, work, SIZE), "embedding")) as server:
         body = {"sketch": drawings(data, "tune.csv", 1)[0].model_dump()}
         server.ask("status")
         first = seconds(lambda: server.ask("search", body))
         report("the first search after `serve` starts", f"{1000 * first:.0f} ms")
-        for table in ("memory.csv", "traced.csv"):
-            sketches = drawings(data, table, 41)
-            peer = baseline.search_ms(sketches)
-            ours, outline = (
-                server.search_ms({"sketch": each.model_dump(), "method": name} for each in sketches)
-                for name in ("auto", "outline")
+        for gallery, table in (
+            ("scenes", "memory.csv"),
+            ("known-item", "memory.csv"),
+            ("known-item", "traced.csv"),
+        ):
+            sketches, name = drawings(data, table, 41, gallery), f"through HTTP, strokes of {gallery}/{table}"
+            report(f"auto {name}", beside_embedding(server, sketches))
+            outline = server.search_ms(
+                {"sketch": each.model_dump(), "method": "outline"} for each in sketches
             )
-            report(
-                f"auto through HTTP, strokes of {table}",
-                f"{ours:.1f} ms; float32 embedding search {peer:.1f} ms; {peer / ours:.1f}x",
-            )
-            report(f"outline through HTTP, strokes of {table}", f"{outline:.1f} ms")
+            report(f"outline {name}", f"{outline:.1f} ms")
 
 
 def busy(data: Path, work: Path) -> None:
@@ -133,7 +129,7 @@ def busy(data: Path, work: Path) -> None:
     report(
         "8 clients during indexing",
         f"{len(times)} searches, no error, median {1000 * np.median(times):.0f} ms; "
-        f"{status['pictures']} pictures read, {status['learned']} learned",
+        f"{status['pictures']} pictures read, {status['learned']} analysed",
     )
 
 
