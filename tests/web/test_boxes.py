@@ -18,9 +18,10 @@ SIZE = 4000, 3000
 
 @pytest.fixture(scope="module")
 def scans(tmp_path_factory):
-    """One page, whose top right quarter is red."""
+    """One page with a small drawing, whose top right quarter is red."""
     (folder := tmp_path_factory.mktemp("scans") / "pages").mkdir()
-    page = scenes.photo(1).resize(SIZE)
+    page = Image.new("RGB", SIZE, "white")
+    page.paste(scenes.sketch_image(1).resize((800, 600)), (400, 2000))
     page.paste("red", (2000, 0, 4000, 1500))
     page.save(folder / "page.jpg")
     with Library(folder.parent / "index") as library:

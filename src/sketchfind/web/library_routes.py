@@ -81,7 +81,7 @@ def library_routes(library: Library, policy: Policy, indexer: Indexer | None) ->
                 files=root.files,
                 offline=root.offline,
                 excludes=list(root.excludes),
-                detail=root.path in info.detail,
+                detail=any(map(root.path.is_relative_to, info.detail)),
             )
             for root in info.roots
         ]
