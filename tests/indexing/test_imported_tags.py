@@ -83,6 +83,13 @@ def test_swapped_names(library, photos):
     assert tags(library, tags=photos / "t.csv") == {"a.jpg": "x", "b.jpg": "y"}
 
 
+def test_a_row_whose_picture_is_gone_does_not_fall_to_another_rows_picture(library, photos):
+    (photos / "a.jpg").replace(photos / "b.jpg")
+    assert tags(library, tags=photos / "t.csv") == {"b.jpg": "a"}
+    (photos / "a.jpg").write_bytes(jpeg(1))
+    assert tags(library) == {"a.jpg": "b", "b.jpg": "a"}
+
+
 def test_another_photo_under_an_old_name_gets_nothing_and_the_old_one_returns_with_its_tags(library, photos):
     (photos / "a.jpg").write_bytes(jpeg(7))
     assert tags(library)["a.jpg"] == ""

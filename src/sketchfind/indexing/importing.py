@@ -23,12 +23,14 @@ class _Import:
         self._table = table
         names = FileNames(connection, table.path.parent)
         self._named = {row.name: self._locate(names.find(row.name)) for row in table.rows}
+        self._known: set[bytes] = set()
         self._outdated: list[TagRow] = []
 
     def run(self) -> list[str]:
         table = self._table
         self._recognise_moved_table()
         before = imported.imported_from(self._connection, table.path)
+        self._known = {each.digest for each in before}
         by_name = defaultdict(list)
         for each in before:
             by_name[each.name].append(each)
@@ -48,7 +50,7 @@ class _Import:
             first = self._outdated[0]
             warnings.append(
                 f"{table.path}: {len(self._outdated):,} rows, from line {first.line} ({first.name!r}), are unchanged "
-                "but now name other photos; they stay with the renamed photos that they were imported for"
+                "but now name other photos; they stay with the photos that they were imported for"
             )
         return table.warnings + warnings
 
@@ -64,7 +66,9 @@ class _Import:
             if not any(path in versions.vacated_by(self._connection, each) for each in earlier):
                 return earlier  # a namesake in another folder
             unchanged = [each.digest for each in before if each.fields == row.fields]
-            if any(versions.is_present(self._connection, each) for each in unchanged):
+            is_present = any(versions.is_present(self._connection, each) for each in unchanged)
+            # A photo that the table never knew may be a replacement, or an edit that was not recognised.
+            if is_present or (unchanged and digest in self._known):
                 self._outdated.append(row)
                 return unchanged
         absent = [
