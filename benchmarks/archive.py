@@ -105,9 +105,8 @@ def _frames(box: Box | None, motif: Box) -> bool:
 
 
 def _sketches(data: Path, count: int) -> Iterator[Image.Image]:
-    """Spread over the classes, and each of another photo."""
-    rows = read_table(data / "known-item" / "tune.csv", ["sketch", "photo"])
-    names = list({row["photo"]: row["sketch"] for row in rows}.values())
+    """Spread over the classes."""
+    names = [row["sketch"] for row in read_table(data / "known-item" / "tune.csv", ["sketch"])]
     return (Image.open(data / "known-item" / names[number * len(names) // count]) for number in range(count))
 
 

@@ -17,8 +17,12 @@ _RULE = 0.3  # no motif has a level line this long
 _LETTER_HEIGHTS = (0.005, 0.025)
 _LINE_REACH = 24  # letter heights around a word, in which a lone letter belongs to its line
 _WORD = 4  # letter heights: a shorter run may be a drawing's dots and dashes
-_GAPS = (0.012, 0.035)  # between one motif's strokes: a close grouping, and a loose one
-_SIDES = (0.035, 0.7)  # of a motif: anything larger shows well in the page's own thumbnail
+_GAPS = (
+    0.012,
+    0.002,
+    0.035,
+)  # between one motif's strokes: the usual, one among other marks, and a loose one
+_SIDES = (0.025, 0.7)  # of a motif: anything larger shows well in the page's own thumbnail
 _SHORTEST_STROKE = 0.015
 _THINNEST = 0.01
 

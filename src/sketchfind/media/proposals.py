@@ -35,6 +35,8 @@ def propose(image: Image.Image) -> Iterator[tuple[Box, Image.Image]]:
     sources = [_motifs(image)] if np.median(grey) > 128 else []
     if grain >= _LEAST_GRAIN:
         sources += (_watermarks(each, sheet) for each in (image, ImageOps.invert(image)))
+    if not sources and np.ptp(grey) > _PAPER_TOLERANCE:  # a night sky
+        sources = [_tiles(image)]
     # In turn, so that each keeps its likeliest when the list is cut short.
     yield from filter(None, chain.from_iterable(zip_longest(*sources)))
 
@@ -74,7 +76,7 @@ def _tiles(image: Image.Image) -> Iterator[tuple[Box, Image.Image]]:
 def _motifs(image: Image.Image) -> Iterator[tuple[Box, Image.Image]]:
     size = size_within(image.size, _PAGE_AREA)
     page = Page(np.asarray(image.convert("L").resize(size, Image.Resampling.BOX)))
-    paper = np.median(image.resize((32, 32), Image.Resampling.NEAREST), axis=(0, 1))
+    paper = np.median(np.asarray(image.resize((32, 32), Image.Resampling.NEAREST)), axis=(0, 1))
     cleaned = image.copy()
     clutter = Image.fromarray(page.clutter * 255).resize(image.size, Image.Resampling.NEAREST)
     cleaned.paste(tuple(paper.astype(int).tolist()), mask=clutter)
@@ -91,7 +93,8 @@ def _watermarks(image: Image.Image, sheet: Rectangle) -> Iterator[tuple[Box, Ima
     found: Array = np.zeros(grey.shape, np.float32)
     found[top:bottom, left:right] = watermarks.lines(watermarks.relief(grey[top:bottom, left:right].copy()))
     drawing = Image.fromarray((255 * (1 - found)).astype(np.uint8)).convert("RGB")
-    yield (0, 0, 1, 1), drawing
+    if found.any():
+        yield (0, 0, 1, 1), drawing
     for mark in islice(watermarks.marks(found), _MOST_MARKS):
         yield _box(framed(mark, _FILL, size), size), drawing
 

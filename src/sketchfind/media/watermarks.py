@@ -42,8 +42,10 @@ def lines(paper: Array) -> Array:
     best, worst = np.max(answers, axis=0), np.min(answers, axis=0)
     strength = best - worst.clip(0)  # a blot answers in every direction
     labels, (_, _, widths, heights, _) = labelled((strength > _FAINT).astype(np.uint8))
-    keep = np.bincount(labels[strength > _CLEAR], minlength=len(widths)) > 0
+    clear = min(_CLEAR, np.percentile(strength, 99.9))  # the faintest sheet still shows its best
+    keep = np.bincount(labels[strength > clear], minlength=len(widths)) > 0
     keep &= np.hypot(widths, heights) >= _SHORTEST_LINE
+    keep[0] = False
     return np.asarray(keep[labels] * ((strength - _FAINT) / (_FULL - _FAINT)).clip(0, 1) ** 0.5, np.float32)
 
 
