@@ -48,7 +48,7 @@ class Page:
             cv2.morphologyEx(thick, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
             for shape in ((1, length), (length, 1))
         )
-        return grown(level | upright, 3)
+        return grown(np.maximum(level, upright), 3)
 
     def _text(self, ink: Array) -> Array:
         labels, (_, _, widths, heights, areas) = labelled(ink)
