@@ -1,7 +1,7 @@
 // Calls the server. Every address is relative, because a proxy may serve the page under a sub-path.
 
-/** @import { Picture, Problem as ProblemBody, Routes } from "./schema.js" */
-/** @import { Query } from "./types.js" */
+/** @import { Hit, Picture, Problem as ProblemBody, Routes } from "./schema.js" */
+/** @import { Box, Query } from "./types.js" */
 
 export const UNREACHABLE = 0;
 export const SUPERSEDED = 409;
@@ -77,14 +77,18 @@ export function urlOf(route, parameters = {}) {
 export const search = (query, offset, limit) =>
   call("POST /api/search", { body: { ...query, offset, limit, client }, priority: "high" });
 
-/** @param {Picture} picture @param {Query} query */
-export const explain = ({ id }, { sketch, method }) =>
-  call("POST /api/pictures/{id}/explanation", { parameters: { id }, body: { sketch, method } });
+/** @param {Hit} hit @param {Query} query */
+export const explain = ({ id, box }, { sketch, method }) =>
+  call("POST /api/pictures/{id}/explanation", { parameters: { id }, body: { sketch, method, box } });
 
 /** @param {File} file */
 export const readDrawing = (file) => call("POST /api/drawings", { body: file });
 
 export const inbox = () => call("GET /api/inbox");
 
-/** @param {{id: string}} picture @param {"thumbnail" | "large" | "original"} form */
-export const pictureUrl = ({ id }, form) => urlOf(`GET /api/pictures/{id}/${form}`, { id });
+/** With a `box`, of that part alone. @param {{id: string, box?: Box | null}} picture @param {"thumbnail" | "large"} form */
+export const pictureUrl = ({ id, box }, form) =>
+  urlOf(`GET /api/pictures/{id}/${form}`, { id, box: box?.join() });
+
+/** @param {Picture} picture */
+export const originalUrl = ({ id }) => urlOf("GET /api/pictures/{id}/original", { id });

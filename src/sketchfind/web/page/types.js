@@ -4,5 +4,6 @@
 
 /** @typedef {Routes["POST /api/search"]["body"]} Query */
 /** @typedef {boolean | number | string | number[]} OptionValue */
+/** @typedef {[number, number, number, number]} Box Left, top, right and bottom, from 0 to 1. */
 
 export {};

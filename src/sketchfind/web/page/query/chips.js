@@ -48,16 +48,16 @@ export class Chips {
 
   /** @param {Example} example */
   #exampleChip(example) {
-    const { role, name, id, file } = example;
+    const { role, name, id, box, file } = example;
     const isGone = Boolean(id && this.#missing.includes(id));
-    const label = `${role === "like" ? "Like" : "Not"} ${name || "this"}${isGone ? " (gone)" : ""}`;
+    const label = `${role === "like" ? "Like" : "Not"} ${box ? "part of " : ""}${name || "this"}${isGone ? " (gone)" : ""}`;
     const element = chip(label, () =>
       this.store.search({ examples: without(this.store.state.examples, example) }),
     );
     element.classList.add(isGone ? "gone" : role);
     if (isGone) return element;
     // Browsers go by a picture's content, not by this type. They cannot show every kind that the server reads.
-    const src = id ? pictureUrl({ id }, "thumbnail") : `data:image/jpeg;base64,${file}`;
+    const src = id ? pictureUrl({ id, box }, "thumbnail") : `data:image/jpeg;base64,${file}`;
     const picture = make("img", { src, alt: "", onerror: () => picture.remove() });
     element.prepend(picture);
     return element;

@@ -15,10 +15,9 @@ export function compose(search, drawing, method) {
     ...(isBlank(drawing) ? {} : { sketch: asStrokeJson(drawing) }),
     text: words.trim(),
     filter: [...filtersOf(search), ...(range ? [`date:${range.join("..")}`] : [])],
-    like: examplesAs(examples, "like", "id"),
-    unlike: examplesAs(examples, "unlike", "id"),
-    like_file: examplesAs(examples, "like", "file"),
-    unlike_file: examplesAs(examples, "unlike", "file"),
+    like: picturesAs(examples, "like"),
+    unlike: picturesAs(examples, "unlike"),
+    like_file: examples.flatMap(({ file }) => file ?? []),
     method,
     lenient: true,
     fold: true,
@@ -35,6 +34,6 @@ export const filtersOf = ({ filter, terms }) =>
 /** @param {Search} search */
 export const showsShortlist = ({ terms }) => terms.some(({ filter }) => filter === SHORTLIST.filter);
 
-/** @param {Example[]} examples @param {Example["role"]} role @param {"id" | "file"} field */
-const examplesAs = (examples, role, field) =>
-  examples.flatMap((example) => (example.role === role && example[field]) || []);
+/** @param {Example[]} examples @param {Example["role"]} wanted */
+const picturesAs = (examples, wanted) =>
+  examples.flatMap(({ role, id, box }) => (id && role === wanted ? [box ? { id, box } : id] : []));

@@ -3,6 +3,7 @@
 /** @import { Picture } from "../schema.js" */
 /** @import { Example } from "../state/state.js" */
 /** @import { Store } from "../state/store.js" */
+/** @import { Box } from "../types.js" */
 import { toBase64 } from "../base64.js";
 import { contextOf, make } from "../dom.js";
 import { status } from "../status.js";
@@ -19,9 +20,11 @@ export class Examples {
     this.store = store;
   }
 
-  /** @param {Picture[]} pictures @param {Example["role"]} role */
+  /** A hit that matched by a part stands for that part. @param {(Picture & {box?: Box | null})[]} pictures @param {Example["role"]} role */
   usePictures(pictures, role) {
-    this.#add(pictures.map((picture) => ({ role, id: picture.id, name: ownName(picture) })));
+    this.#add(
+      pictures.map((picture) => ({ role, id: picture.id, box: picture.box, name: ownName(picture) })),
+    );
   }
 
   /** @param {File} file */

@@ -42,8 +42,7 @@ export class Tile {
     this.#stack.ariaExpanded = String(isOpen);
     if (hit === this.hit) return;
     if (!hit) this.forget();
-    else if (hit.id !== this.hit?.id || !this.picture.className)
-      this.picture.src = pictureUrl(hit, "thumbnail");
+    else this.#load(pictureUrl(hit, "thumbnail"));
     this.hit = hit;
     this.element.classList.toggle("vacant", !hit);
     this.#badge.textContent = hit ? remarksOn(hit).join(" · ") : hit === null ? "no longer here" : "";
@@ -58,6 +57,11 @@ export class Tile {
     this.#stackSize.textContent = number(hit.stack_size);
     this.#stack.ariaLabel = stackInWords(hit);
     this.#stack.title = `${stackInWords(hit)} (S)`;
+  }
+
+  /** One that failed is tried again. @param {string} url */
+  #load(url) {
+    if (url !== this.picture.getAttribute("src") || !this.picture.className) this.picture.src = url;
   }
 
   /** @param {boolean} isSelected @param {boolean} isKept */
@@ -95,10 +99,11 @@ function button(action, title, ...content) {
 }
 
 /** @param {Hit} hit */
-function remarksOn({ time, page, copies, offline }) {
+function remarksOn({ time, page, box, copies, offline }) {
   return [
     time !== null && `▶ ${clockTime(time)}`,
     page !== null && `page ${page}`,
+    box && "part",
     copies.length > 0 && counted(copies.length + 1, "file"),
     offline && "offline",
   ].filter(Boolean);

@@ -1,6 +1,7 @@
 // A state as the fragment of the page's address, for bookmarks and links. Browsers send no fragment to a server.
 
-/** @import { State } from "./state.js" */
+/** @import { Box } from "../types.js" */
+/** @import { Example, State } from "./state.js" */
 import { fromBase64, toBase64 } from "../base64.js";
 import { DEFAULT_METHOD, FIRST_VIEW, isDrawnOn, NO_SEARCH } from "./state.js";
 
@@ -34,7 +35,9 @@ export async function addressOf({
       ["label", term.label],
     ]),
     ["months", range?.join("..") ?? ""],
-    ...examples.map(({ role, id, name }) => (id ? [role, id] : ["without", `the example ${name}`])),
+    ...examples.map(({ role, id, box, name }) =>
+      id ? [role, [id, ...(box ?? [])].join("_")] : ["without", `the example ${name}`],
+    ),
     ["method", method === DEFAULT_METHOD ? "" : method],
     ["options", Object.keys(options).length ? JSON.stringify(options) : ""],
     sketch.length > LONGEST_SKETCH ? ["without", "its very large drawing"] : ["sketch", sketch],
@@ -70,12 +73,18 @@ export async function readAddress(fragment) {
     filter: fields.get("filter") ?? "",
     terms: fields.getAll("only").map((filter, index) => ({ filter, label: labels[index] ?? filter })),
     range: months ? [months[1], months[2]] : null,
-    examples: ROLES.flatMap((role) => fields.getAll(role).map((id) => ({ role, id, name: "" }))),
+    examples: ROLES.flatMap((role) => fields.getAll(role).map((text) => exampleOf(role, text))),
     method: fields.get("method") ?? DEFAULT_METHOD,
     options: (await structured("options", "its options", async (text) => JSON.parse(text))) ?? {},
     picture: fields.get("picture"),
   };
   return { state, without };
+}
+
+/** @param {Example["role"]} role @param {string} text An id, perhaps with a box's edges. @returns {Example} */
+function exampleOf(role, text) {
+  const [id, ...edges] = text.split("_");
+  return { role, id, box: edges.length ? /** @type {Box} */ (edges.map(Number)) : null, name: "" };
 }
 
 /** Compressed JSON, in Base64's alphabet for addresses. @param {object} value */

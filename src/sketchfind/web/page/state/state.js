@@ -1,12 +1,12 @@
 // What a search consists of, and how it is being looked at. One such state is one entry of the browser's history.
 
 /** @import { Drawing } from "../canvas/types.js" */
-/** @import { OptionValue } from "../types.js" */
+/** @import { Box, OptionValue } from "../types.js" */
 
 /** @typedef {{label: string, filter: string}} Term A filter that the server wrote, shown as a chip. */
 /**
- * An indexed picture (`id`) or a file (`file`, in Base64).
- * @typedef {{role: "like" | "unlike", name: string, id?: string, file?: string}} Example
+ * An indexed picture (`id`), perhaps a part of it (`box`), or a file (`file`, in Base64).
+ * @typedef {{role: "like" | "unlike", name: string, id?: string, box?: Box | null, file?: string}} Example
  */
 /**
  * @typedef {object} Search

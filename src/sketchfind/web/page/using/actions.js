@@ -1,7 +1,7 @@
 // Takes pictures out of the page: downloads, the clipboard and the file manager. Each says how it went.
 
 /** @import { Picture } from "../schema.js" */
-import { asProblem, call, check, pictureUrl } from "../api.js";
+import { asProblem, call, check, originalUrl, pictureUrl } from "../api.js";
 import { contextOf, make } from "../dom.js";
 import { toast } from "../toast.js";
 import { counted, sentence } from "../wording.js";
@@ -13,8 +13,7 @@ export const hasClipboard = Boolean(navigator.clipboard);
 export async function download(pictures) {
   // The server is asked first, because a browser tells the page nothing of a download that fails.
   try {
-    const href =
-      pictures.length > 1 ? await archiveOf(pictures) : await check(pictureUrl(pictures[0], "original"));
+    const href = pictures.length > 1 ? await archiveOf(pictures) : await check(originalUrl(pictures[0]));
     make("a", { href, download: "" }).click();
   } catch (error) {
     report("Nothing was downloaded", error);
@@ -62,8 +61,8 @@ const copy = (what, writing) =>
   );
 
 /** PNG is the one kind that every browser's clipboard takes. @param {Picture} picture @returns {Promise<Blob>} */
-async function pngOf(picture) {
-  const image = make("img", { src: pictureUrl(picture, "large") });
+async function pngOf({ id }) {
+  const image = make("img", { src: pictureUrl({ id }, "large") });
   await image.decode();
   const context = contextOf(make("canvas", { width: image.naturalWidth, height: image.naturalHeight }));
   context.drawImage(image, 0, 0);

@@ -46,7 +46,11 @@ export class Neighbours {
   /** The strip is one stop for the Tab key, and the arrows go on from there. @param {Picture} picture */
   #button(picture) {
     const title = [nameOf(picture), picture.date && dateInWords(picture.date)].filter(Boolean).join(", ");
-    const image = make("img", { src: pictureUrl(picture, "thumbnail"), alt: "", draggable: false });
+    const image = make("img", {
+      src: pictureUrl({ id: picture.id }, "thumbnail"),
+      alt: "",
+      draggable: false,
+    });
     return make(
       "button",
       { title, ariaLabel: title, tabIndex: -1, onclick: () => this.choose(picture) },

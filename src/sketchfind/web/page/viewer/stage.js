@@ -1,7 +1,7 @@
 // The large picture, or the clip playing from the moment that matched.
 
 /** @import { Picture } from "../schema.js" */
-import { check, pictureUrl } from "../api.js";
+import { check, originalUrl, pictureUrl } from "../api.js";
 import { byId, say } from "../dom.js";
 import { may } from "../status.js";
 import { clockTime, nameOf, sentence } from "../wording.js";
@@ -43,13 +43,13 @@ export class Stage {
     this.#picture = picture;
     this.stopClip();
     byId("frame").style.setProperty("--aspect", String(picture.width / picture.height));
-    this.#image.src = pictureUrl(picture, "thumbnail"); // in the cache, so it shows at once
+    this.#image.src = pictureUrl({ id: picture.id }, "thumbnail"); // mostly in the cache, so it shows at once
     this.#image.alt = nameOf(picture);
-    this.#large.src = pictureUrl(picture, "large");
+    this.#large.src = pictureUrl({ id: picture.id }, "large");
     say("viewer-note", picture.offline ? "The original is offline, so this is its stored preview." : "");
     if (picture.time === null || picture.offline || still) return;
     if (!may("originals")) return say("viewer-note", `A still from a clip, at ${clockTime(picture.time)}.`);
-    this.#clip.src = `${pictureUrl(picture, "original")}#t=${picture.time}`;
+    this.#clip.src = `${originalUrl(picture)}#t=${picture.time}`;
     this.#clip.play().catch(() => {}); // refused or interrupted, and the controls remain
   }
 

@@ -11,6 +11,7 @@ import { hideExplanation, showExplanation } from "../results/why.js";
 import { copyLink, copyPaths, copyPicture, download, reveal } from "../using/actions.js";
 import { Neighbours } from "./neighbours.js";
 import { showPanel } from "./panel.js";
+import { Part } from "./part.js";
 import { Stage } from "./stage.js";
 
 /**
@@ -25,7 +26,8 @@ const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
 
 export class Viewer {
   #dialog = byId("viewer", HTMLDialogElement);
-  #stage = new Stage((step) => this.#step(step));
+  #part = new Part();
+  #stage = new Stage((step) => this.#part.isMarking || this.#step(step));
   #neighbours = new Neighbours((picture) => this.#turnAside(picture));
   /** @type {Shown | null} */
   #shown = null;
@@ -49,6 +51,8 @@ export class Viewer {
       why: (shown) => this.#toggleExplanation(shown),
       "more-like": ({ picture }) => this.#leave(() => examples.usePictures([picture], "like")),
       "not-this": ({ picture }) => this.#leave(() => examples.usePictures([picture], "unlike")),
+      "find-part": ({ picture }) =>
+        this.#leave(() => examples.usePictures([{ ...picture, box: this.#part.box }], "like")),
       keep: ({ picture }) => shortlist.toggle([picture]),
       download: ({ picture }) => download([picture]),
       "copy-picture": ({ picture }) => copyPicture(picture),
@@ -127,6 +131,7 @@ export class Viewer {
     this.#shown = shown;
     this.#leads = [];
     this.#stage.show(picture, this.#explaining);
+    this.#part.show(picture, hit?.box ?? null);
     this.#neighbours.show(picture);
     this.#describe(shown);
     if (this.#explaining && hit && listing) showExplanation(hit, listing.query);
