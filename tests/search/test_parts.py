@@ -65,6 +65,13 @@ def test_parts_follow_their_pictures_filter_and_view(archive, part):
     assert not any(hit.box for hit in archive.search())
 
 
+def test_parts_are_not_counted_as_pictures(archive):
+    with archive.engine() as engine:
+        search = engine.search(engine.query(), engine.rows_meeting(None))
+        parts = engine.snapshot.parts
+        assert (search.count_pictures(parts), search.count_pictures(np.r_[search.rows, parts])) == (4, 15)
+
+
 def test_a_box_is_an_example_however_its_picture_is_named(archive):
     (hit,) = archive.search(filter="page0")
     box = (0.001, 0.003, 0.597, 0.602)

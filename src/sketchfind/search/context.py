@@ -13,7 +13,7 @@ from sketchfind.features.feature import Feature
 from sketchfind.ink.sketch import Sketch
 from sketchfind.model.network import Network
 from sketchfind.query.parts import Example, Query
-from sketchfind.search.ranking import best_places, scrambled
+from sketchfind.search.ranking import best_places, places_of, scrambled
 from sketchfind.store.notes import failed_rows
 from sketchfind.store.snapshot import Snapshot
 from sketchfind.store.view import WHOLE, View
@@ -81,8 +81,16 @@ class Search:
         """The leading part of `rows` that has these features. A shortfall is reported with the results."""
         count = int(np.searchsorted(self.rows, min(len(self.snapshot.column(each)) for each in features)))
         if count < len(self.rows):
-            self.remarks.coverage = min(self.remarks.coverage, count / len(self.rows))
+            everything, lacking = self.count_pictures(self.rows), self.count_pictures(self.rows[count:])
+            self.remarks.coverage = min(self.remarks.coverage, (everything - lacking) / everything)
         return self.rows[:count]
+
+    def count_pictures(self, rows: Array) -> int:
+        """How many pictures these rows are, or are parts of."""
+        if not len(self.snapshot.parts):
+            return len(rows)
+        places = places_of(rows, self.snapshot.parts)
+        return len(np.unique(np.where(places >= 0, self.snapshot.parents[places], rows)))
 
     def scan(self, measure: Measure, feature: Feature, rows: Array) -> Array:
         """`measure(column, rows)`, here or on the cluster's workers. The rows must have the feature."""
