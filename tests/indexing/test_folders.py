@@ -125,6 +125,8 @@ def test_the_command_line_lists_adds_and_takes_back_excludes(library, photos):
     assert "without private 'dr*'" in roots("list")
     roots("include", "private", "--root", str(photos))
     assert excludes(library) == {"photos": ("dr*",)}
+    library.add_root(photos / "2020")
+    assert f"Nor is {photos / '2020'}" in roots("remove", str(photos))
 
 
 @pytest.mark.parametrize("stray", ["folder", "known folder", "picture", "folder, same identity"])

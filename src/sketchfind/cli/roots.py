@@ -46,12 +46,21 @@ def remove(
     from sketchfind.store.roots import root_above
 
     with shared.open_library(index) as library:
+        before = {root.path for root in library.info().roots}
         library.remove_root(folder)
-        above = root_above(absolute(folder), [root.path for root in library.info().roots])
+        after = {root.path for root in library.info().roots}
+    above = root_above(absolute(folder), after)
     if above and absolute(folder).is_dir() and is_walked(absolute(folder).relative_to(above)):
         tell(f"What {folder} holds stays part of {above}: `sketchfind roots exclude` leaves it out.")
     else:
         tell(f"{folder} is no longer in the index.")
+    tell(
+        *(
+            f"Nor is {inner}, which lay within it."
+            for inner in sorted(before - after)
+            if absolute(folder) in inner.parents
+        )
+    )
 
 
 @app.command()
