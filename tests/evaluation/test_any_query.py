@@ -157,3 +157,16 @@ def test_a_reused_folder_keeps_no_old_results(tagged, table, tmp_path):
     assert sorted(path.name for path in tmp_path.glob("[ro]*")) == [
         *("ranks.csv", "report.html", "run-by-hand.txt", "run-cl.txt")
     ]
+
+
+def test_with_detail_pictures_are_ranked_and_not_their_parts(library, tmp_path):
+    (photos := tmp_path / "photos").mkdir()
+    for seed in range(2):
+        scenes.photo(seed, size=(1200, 900)).save(photos / f"{seed}.jpg")
+    library.add(photos, model=False, detail=True)
+    assert library.info().parts
+    queries = [{"sketch": scenes.drawing(0), "photo": photos / f"{seed}.jpg"} for seed in range(2)]
+    result = evaluate(library, queries, "outline", depth=9)
+    assert (result.sweep.pictures, result.settings[0]["ranks"]) == (2, [1, 2])
+    write_outputs(library, result.sweep, tmp_path)
+    assert len((tmp_path / "run-outline.txt").read_text().splitlines()) == 4
