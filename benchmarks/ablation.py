@@ -1,6 +1,5 @@
-"""python -m benchmarks.ablation DATA WORK: the default method with one part taken away at a time."""
+"""python -m benchmarks.ablation DATA WORK: the default method with one term taken away at a time, and not refitted."""
 
-from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
@@ -8,38 +7,32 @@ from benchmarks import galleries
 from benchmarks.common import run_parts
 from benchmarks.quality import recalls
 from fitting.remembering import RememberingNetwork
-from sketchfind import Library
-from sketchfind.evaluation.known_item import evaluate_known_items
-from sketchfind.features import sketch_view
-from sketchfind.methods.auto import by_sketch, evidence
-from sketchfind.methods.auto.weights import weights
+from sketchfind import Library, evaluate
+from sketchfind.methods.auto import scoring
+from sketchfind.methods.auto.term import Stage
+from sketchfind.methods.auto.terms import TERMS, gist
+
+TABLES = {"scenes/memory.csv": "lines", "known-item/memory.csv": "lines", "scenes/labels.jsonl": "labels"}
 
 
-def mixed(**changes: object) -> mock._patch:
-    changed = replace(weights(), learned=replace(weights().learned, **changes))
-    return mock.patch.object(by_sketch, "weights", lambda: changed)
+def without_each(data: Path, work: Path) -> None:
+    """Only the last stage loses the term, so that every variant orders the same shortlist."""
+    for table, part in TABLES.items():
+        index = galleries.indexed(data, work, table.partition("/")[0])
+        with Library(index, network=RememberingNetwork(work / "seen")) as library:
+            recalls(f"{table}, everything", evaluate(library, data / table))
+            for term in (each for each in TERMS if each.reads == part and Stage.EXACT in each.stages):
+                with mock.patch.object(term, "stages", tuple(set(term.stages) - {Stage.EXACT})):
+                    recalls(f"  without {term.__name__}", evaluate(library, data / table))
 
 
-def ablation(data: Path, work: Path) -> None:
-    variants = {
-        "everything": mixed(),
-        "without cells": mixed(cells=0),
-        "without the outline": mixed(outline=0, sure_outline=0),
-        "without the whole vector": mixed(whole=0),
-        "without concepts": mixed(concepts=0),
-        "without hub correction": mock.patch.object(evidence, "_HUB_SHARE", 0),
-        "with what all cells share left in": mock.patch.object(sketch_view, "_SHARED_PART", 0),
-        "only as drawn, with no other placement": mixed(departures=[100, 0, 0, 0, 0]),
-        "the whole vector alone": mixed(cells=0, outline=0, sure_outline=0, concepts=0),
-    }
-    with Library(galleries.known_item(data, work), network=RememberingNetwork(work / "seen")) as library:
-        for name, change in variants.items():
-            with change, mock.patch.object(by_sketch, "CANDIDATES", by_sketch.Cut(1, 1)):
-                for table in ("memory.csv", "traced.csv"):
-                    recalls(
-                        f"{table}, {name}", evaluate_known_items(library, data / "known-item" / table).ranks
-                    )
+def embedding_alone(data: Path, work: Path) -> None:
+    """Our own picture vector: int8, centred for photos and for sketches, and partly whitened."""
+    for table in (table for table, part in TABLES.items() if part == "lines"):
+        index = galleries.indexed(data, work, table.partition("/")[0])
+        with Library(index) as library, mock.patch.object(scoring, "TERMS", [gist.SketchEmbedding]):
+            recalls(f"{table}, the embedding alone", evaluate(library, data / table))
 
 
 if __name__ == "__main__":
-    run_parts(ablation)
+    run_parts(without_each, embedding_alone)

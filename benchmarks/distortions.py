@@ -41,6 +41,11 @@ def in_a_corner(sketch: Image.Image) -> Image.Image:
     return _warped(sketch, np.eye(2) / 2, np.array([-1, -1]))
 
 
+def small(sketch: Image.Image, random: np.random.Generator) -> Image.Image:
+    """At 0.4 to 0.6 of its size, anywhere on the canvas and often against its edges."""
+    return _warped(sketch, np.eye(2) * random.uniform(0.4, 0.6), random.uniform(-0.55, 0.55, 2))
+
+
 def on_page_canvas(sketch: Image.Image, _random: np.random.Generator) -> Image.Image:
     """Unstretched, as large as fits, in the middle of the page's default canvas."""
     scale = min(PAGE_CANVAS[0] / sketch.width, PAGE_CANVAS[1] / sketch.height)

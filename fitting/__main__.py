@@ -1,93 +1,97 @@
-"""python -m fitting DATA WORK [--weights-only]
+"""python -m fitting DATA WORK [STEP...]
 
-Fits on `tune.csv`, `tune-traced.csv` and the gallery's photos in DATA/known-item, and rewrites the package's
-`constants.npz` and `weights.json`. WORK keeps an index and the model's output between runs.
+Rewrites the package's fitted numbers from the tuning files and the galleries' photos in DATA. WORK keeps the indexes
+and the model's output between runs. The steps, in order, are `pictures`, `regions`, `sketches` and `weights`; the
+last two are the default. After either of the first two, give the fit a new name in
+features/versions.py before the rest.
 """
 
 import argparse
-import hashlib
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
-from benchmarks import distortions
-from fitting.fusion import Query, fit_weights
+from benchmarks import galleries
+from fitting.cases import cases
+from fitting.pictures import fit_pictures
+from fitting.queries import label_queries, sketch_queries
+from fitting.regions import crop, fit_regions
 from fitting.remembering import RememberingNetwork
-from fitting.statistics import fit_constants
+from fitting.sketches import fit_sketches
+from fitting.weights import fit_weights
 from sketchfind import Library
-from sketchfind.features import constants
+from sketchfind.arrays import Array
 from sketchfind.features.learned import model_input
-from sketchfind.features.sketch_view import cell_weights, rendered
 from sketchfind.files.paths import absolute
-from sketchfind.files.tables import read_table
-from sketchfind.ink.read import read_sketch
 from sketchfind.kernels.cores import CORES
-from sketchfind.media.thumbnails import working_pixels
-from sketchfind.store import lookup
+from sketchfind.media.pictures import open_picture
+from sketchfind.media.thumbnails import AREA, encode_jpeg, working_pixels
+from sketchfind.methods.auto.scoring import TIERS
+from sketchfind.model.network import Encoding, Network
+
+_CROPPED = 4000  # photos of each gallery
 
 
-def refit_constants(library: Library, network: RememberingNetwork, folder: Path) -> None:
-    sketches = [read_sketch(folder / row["sketch"]) for row in read_table(folder / "tune.csv", ["sketch"])]
-    ids = [hit.id for hit in library.search(filter="kind:photo", limit=None)]
+def encoded(network: Network, photos: Sequence[Path], view: Callable[[Array, int], Array]) -> list[Encoding]:
+    """By way of a thumbnail, as an indexed picture goes."""
+
+    def encode(number: int) -> Encoding:
+        thumbnail = encode_jpeg(open_picture(photos[number], area=AREA).image)
+        return network.encode_image(view(working_pixels(thumbnail), number))
+
     with ThreadPoolExecutor(CORES) as pool:
-        photos = list(
-            pool.map(lambda id: network.encode_image(model_input(working_pixels(library.thumbnail(id)))), ids)
-        )
-        seen = list(pool.map(lambda sketch: network.encode_image(rendered(sketch, None)), sketches))
-    fit_constants(network, photos, seen, np.stack([cell_weights(sketch.lines, None) for sketch in sketches]))
-    digest = hashlib.sha256(constants.FILE.read_bytes()).hexdigest()[:12]
-    print(
-        f'Set CONSTANTS_SHA256 = "{digest}" in features/versions.py, then run this again with --weights-only.'
-    )
+        return list(pool.map(encode, range(len(photos))))
 
 
-def refit_weights(library: Library, folder: Path) -> None:
-    """On the tuning sketches as drawn, and with the errors and additions that the default must handle."""
-    random = np.random.default_rng(1)
-    queries = []
-    with library.engine() as engine:
-        for table in ("tune.csv", "tune-traced.csv"):
-            for number, line in enumerate(read_table(folder / table, ["sketch", "photo"], ["words"])):
-                sketch, photo = (
-                    Image.open(folder / line[column]).convert("RGB") for column in ("sketch", "photo")
-                )
-                (row,) = lookup.rows_of_file(
-                    engine.connection, lookup.file_at(engine.connection, folder / line["photo"])
-                )
-                queries.append(Query(sketch, row))
-                if table != "tune.csv":
-                    queries += [Query(sketch, row)] * 3  # there are few of these, and they must not be lost
-                    queries += [
-                        Query(change(sketch, random), row)
-                        for change in (distortions.on_page_canvas, distortions.shifted)
-                    ]
-                    continue
-                queries.append(
-                    Query(sketch, row, line["words"])
-                    if number % 2
-                    else Query(distortions.shifted(sketch, random), row)
-                )
-                if number % 3 == 0:
-                    queries.append(Query(distortions.with_blobs(sketch, photo, random), row))
-        fit_weights(engine, queries)
+def pictures(network: Network, data: Path, _work: Path) -> None:
+    photos = sorted((data / "known-item/photos").iterdir())
+    fit_pictures(network, encoded(network, photos, lambda pixels, _: model_input(pixels)))
+
+
+def regions(network: Network, data: Path, _work: Path) -> None:
+    photos = [
+        each
+        for name in ("scenes", "known-item")
+        for each in sorted((data / name / "photos").iterdir())[:_CROPPED]
+    ]
+    crops = np.stack([each.embedding for each in encoded(network, photos, crop)])
+    fit_regions(network, encoded(network, photos, lambda pixels, _: model_input(pixels)), crops)
+
+
+def sketches(network: Network, data: Path, _work: Path) -> None:
+    fit_sketches(network, [query for query in sketch_queries(data) if not query.words])
+
+
+def weights(network: Network, data: Path, work: Path) -> None:
+    """The lesser tiers serve only while an index catches up, so each gets every other query."""
+    random = np.random.default_rng(0)
+    queries = [*sketch_queries(data), *label_queries(data)]
+    *lesser, richest = TIERS
+    found = []
+    for name in ("known-item", "scenes"):
+        with (
+            Library(galleries.indexed(data, work, name), network=network) as library,
+            library.engine() as engine,
+        ):
+            for query in (each for each in queries if each.photo.is_relative_to(data / name)):
+                found += cases(engine, query, [richest, random.choice(lesser)], random)
+    fit_weights(found)
 
 
 def main() -> None:
+    steps = {step.__name__: step for step in (pictures, regions, sketches, weights)}
     parser = argparse.ArgumentParser(usage=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path)
-    parser.add_argument("--weights-only", action="store_true")
+    parser.add_argument("data", type=absolute)
+    parser.add_argument("work", type=absolute)
+    parser.add_argument("steps", nargs="*", default=["sketches", "weights"])
     arguments = parser.parse_args()
-    folder = absolute(arguments.data / "known-item")
     network = RememberingNetwork(arguments.work / "seen")
     network.fetch()
-    with Library(arguments.work / "gallery.index", network=network) as library:
-        library.add(folder / "photos", model=arguments.weights_only)
-        refit_weights(library, folder) if arguments.weights_only else refit_constants(
-            library, network, folder
-        )
+    for name in arguments.steps:
+        steps[name](network, arguments.data, arguments.work)
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -3,15 +3,12 @@
 import json
 import os
 import re
-import signal
 import subprocess
-import sys
 
-import httpx
 import pytest
 import scenes
 from PIL import Image
-from servers import COMMAND, sketchfind, wait_until
+from servers import COMMAND, sketchfind
 
 
 @pytest.fixture

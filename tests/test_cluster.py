@@ -10,13 +10,16 @@ from contextlib import ExitStack
 import pytest
 import scenes
 from distributed import Client
-from servers import sketchfind, wait_until
+from servers import serving, sketchfind, wait_until
 
 from sketchfind import Arp, Auto, Library, Mpeg7
 from sketchfind.cluster import Cluster, workers
 from sketchfind.errors import ClusterUnavailable
 from sketchfind.indexing import reading
-from sketchfind.ink.drawing import Stroke
+from sketchfind.ink.drawing import Label, Stroke
+from sketchfind.methods.auto import cascade
+from sketchfind.methods.auto.term import Term
+from sketchfind.methods.auto.terms.labels import LabelBoxes
 
 DASK = [sys.executable, "-m", "dask"]
 ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -113,6 +116,38 @@ def test_losing_a_worker_while_indexing_and_while_searching_changes_no_result(
         machines.workers[2].kill()
         with pytest.raises(ClusterUnavailable, match="no workers"):
             spread.search(scenes.drawing(3), method="arp")
+
+
+def test_workers_return_only_their_best_and_serve_uses_them(machines, tmp_path, network, monkeypatch):
+    monkeypatch.setattr(cascade, "CANDIDATES", cascade.Cut(16, 0))
+    for kind in (Term, LabelBoxes):
+        monkeypatch.setattr(kind, "shortlist", 6)
+    returned = []
+
+    def counting(*arguments):
+        returned.append(result := workers.result_of(*arguments))
+        return result
+
+    monkeypatch.setattr("sketchfind.cluster.scanning.result_of", counting)
+    folder, index = scenes.write_photos(tmp_path / "photos", range(48)), tmp_path / "index"
+    sketch = scenes.drawing(3).model_copy(update={"labels": [Label(text="a shape", box=(0, 0, 240, 180))]})
+    with Library(index, network=network) as alone:
+        alone.add(folder)
+        expected = alone.search(sketch, limit=3)
+    machines.add_workers(2)
+    with Cluster(machines.address) as cluster, Library(index, network=network, cluster=cluster) as spread:
+        assert spread.search(sketch, limit=3) == expected
+    assert len(returned) == 2
+    assert all(len(places) == len(scores) < 24 for places, scores in returned)
+
+    def tasks():
+        return sum(machines.client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+
+    flags = ["--no-model", "--no-browser", "--port", "0", "--index", index, "--cluster", machines.address]
+    with serving("serve", folder, *flags) as server:
+        before = tasks()
+        found = server.client.post("/api/search", json={"sketch": sketch.model_dump()}).json()["results"]
+        assert (found[0]["id"], tasks() > before) == (expected[0].id, True)
 
 
 def test_a_file_that_kills_workers_is_skipped_by_name(machines, tmp_path):

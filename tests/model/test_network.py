@@ -20,8 +20,16 @@ def cosines(a, b):
 
 
 def test_the_features_version_names_the_shipped_constants():
-    assert hashlib.sha256(constants.FILE.read_bytes()).hexdigest().startswith(versions.CONSTANTS_SHA256)
-    assert constants.FILE.stat().st_size < 5e6
+    """After a refit, give the version a new name too, or indexes would mix records of two fits."""
+    digests = {
+        path.stem: hashlib.sha256(path.read_bytes()).hexdigest()[:12] for path in constants.FOLDER.iterdir()
+    }
+    assert (versions.LEARNED.split(", ")[-1], digests["pictures"]) == (
+        "constants 892155512006",
+        "54388debffdf",
+    )
+    assert (versions.REGIONS.split(", ")[-1], digests["regions"]) == ("regions 1", "242b351edc72")
+    assert sum(path.stat().st_size for path in constants.FOLDER.iterdir()) < 5e6
 
 
 def test_the_rotation_keeps_lengths_and_means_and_spreads_a_spike():

@@ -1,6 +1,5 @@
 """`outline`, and `auto` with and without the model."""
 
-from contextlib import suppress
 from threading import Event
 
 import numpy as np
@@ -14,9 +13,10 @@ from skimage import data as samples
 
 from benchmarks.sheet_photos import photograph
 from sketchfind import Arp, ArpIdm, Auto, InputError, Library, Outline
-from sketchfind.indexing import run
+from sketchfind.indexing import second_pass
 from sketchfind.ink.drawing import Drawing, Stroke
-from sketchfind.methods.auto import by_sketch
+from sketchfind.methods.auto import cascade
+from sketchfind.methods.auto.term import Term
 from sketchfind.model.network import Network
 
 REAL = {
@@ -73,17 +73,23 @@ def test_half_a_drawing_is_enough(either):
     assert found(either, parts=slice(2)) == len(SEEDS)
 
 
-@pytest.mark.parametrize(
-    ("option", "drawn"),
-    [
-        ("mirrored", {"change": lambda p: np.c_[1 - p[:, 0], p[:, 1]]}),
-        ("turned", {"change": lambda p: np.c_[1 - p[:, 1], p[:, 0]]}),
-        ("anywhere", {"change": lambda p: p * 0.45 + (0.5, 0.02)}),
-    ],
-)
-def test_plain_options(either, option, drawn):
-    assert found(either, **drawn) <= 2
-    assert found(either, Auto(**{option: True}), **drawn) >= 5
+MISTAKES = {
+    "mirrored": lambda p: np.c_[1 - p[:, 0], p[:, 1]],
+    "anywhere": lambda p: p * 0.45 + (0.5, 0.02),
+    "turned": lambda p: np.c_[1 - p[:, 1], p[:, 0]],
+}
+
+
+@pytest.mark.parametrize("option", MISTAKES)
+def test_plain_options(either, option):
+    assert found(either, Auto(**{option: True}), change=MISTAKES[option]) >= 5
+
+
+def test_the_default_weighs_a_mirrored_or_small_drawing_but_not_a_turned_one(either):
+    for seed in SEEDS:
+        assert seed in seeds_of(either.search(scenes.drawing(seed, MISTAKES["mirrored"]), limit=5))
+    assert found(either, change=MISTAKES["anywhere"]) >= 5
+    assert found(either, change=MISTAKES["turned"]) <= 2
 
 
 def test_anywhere_finds_a_small_object_in_a_corner(library, tmp_path):
@@ -99,14 +105,14 @@ def test_anywhere_finds_a_small_object_in_a_corner(library, tmp_path):
 
 def test_marked_and_weighted_areas(either):
     mixed = Drawing(
-        width=480, height=360, strokes=[*scenes.drawing(1).strokes[:2], *scenes.drawing(2).strokes[2:]]
+        width=480, height=360, strokes=[*scenes.drawing(5).strokes[:2], *scenes.drawing(6).strokes[2:]]
     )
-    for y, seed in ((90, 1), (270, 2)):
+    for y, seed in ((90, 5), (270, 6)):
         focus = Stroke(points=[[0, y], [480, y]], tool="focus", width=180)
         assert (
             seeds_of(either.search(mixed.model_copy(update={"strokes": [*mixed.strokes, focus]})))[0] == seed
         )
-    assert seeds_of(either.search(mixed, weights=np.array([[0], [255]], np.uint8).repeat(200, 0)))[0] == 2
+    assert seeds_of(either.search(mixed, weights=np.array([[0], [255]], np.uint8).repeat(200, 0)))[0] == 6
     with pytest.raises(InputError, match="weights leave no"):
         either.search(mixed, weights=np.zeros((2, 2), np.uint8))
 
@@ -142,9 +148,9 @@ def test_paint_tells_apart_pictures_with_the_same_lines(library, tmp_path):
 
 
 def test_a_photo_of_the_printed_sheet_is_searched_with_its_ticks(gallery, tmp_path):
-    ImageOps.mirror(scenes.sketch_image(4)).save(tmp_path / "sketch.png")
+    scenes.sketch_image(4).rotate(180).save(tmp_path / "sketch.png")
     assert seeds_of(gallery.search(photograph(tmp_path / "sketch.png", 1)))[0] != 4
-    assert seeds_of(gallery.search(photograph(tmp_path / "sketch.png", 1, ["mirrored"])))[0] == 4
+    assert seeds_of(gallery.search(photograph(tmp_path / "sketch.png", 1, ["turned"])))[0] == 4
 
 
 @pytest.mark.parametrize("method", ["auto", "arp", "idm", "arp-idm"])
@@ -209,17 +215,17 @@ def test_a_filter_leaves_learned_scores_as_they_are(learned):
     assert all(hit.score == everything[hit.id] for hit in some)
 
 
-def test_auto_reads_under_four_kilobytes_a_picture(learned):
+def test_regions_take_under_two_kilobytes_a_picture(learned):
     columns = learned.info().columns
-    assert sum(columns[name] for name in ("outline", "glimpse", "cells", "whole", "traits", "keys")) <= 4096
+    assert columns["regions"] + columns["coarse-regions"] <= 2048
 
 
 def test_the_learned_pass_resumes_and_every_photo_can_be_found_meanwhile(tmp_path, network, monkeypatch):
-    monkeypatch.setattr(run, "_LEARNED_BATCH", 1)
+    monkeypatch.setattr(second_pass, "SLOW_BATCH", 1)
     monkeypatch.setattr("sketchfind.indexing.executor.CORES", 2)
     folder, stop = scenes.write_photos(tmp_path / "photos", SEEDS), Event()
     with Library(tmp_path / "index", network=network) as library:
-        library.add(folder, stop=stop, progress=lambda step: step.stage == "learning" and stop.set())
+        library.add(folder, stop=stop, progress=lambda step: step.stage == "analysing" and stop.set())
         hits = library.search(scenes.drawing(0))
         assert (hits.coverage, library.info().learned) == (2 / 6, 2)
         assert "4 of 6" in hits.notes[0]
@@ -241,7 +247,7 @@ def test_without_the_model_the_rest_works_and_says_what_is_missing(gallery):
     ):
         hits = gallery.search(**query)
         assert (seeds_of(hits)[0], hits.coverage) == (1, 0)
-        assert "learned features" in hits.notes[0]
+        assert "analysed" in hits.notes[0]
 
 
 def test_an_index_whose_model_is_gone_still_answers(learned, tmp_path, monkeypatch):
@@ -264,8 +270,9 @@ def test_a_first_stroke_gets_finite_scores(either, points, method):
 
 def test_the_cascade_keeps_the_best_and_never_cuts_before_the_filter(learned, monkeypatch):
     exact = learned.search(scenes.drawing(5), limit=1)
-    monkeypatch.setattr(by_sketch, "CANDIDATES", by_sketch.Cut(12, 0))
-    monkeypatch.setattr(by_sketch, "SHORTLIST", by_sketch.Cut(4, 0))
+    monkeypatch.setattr(cascade, "CANDIDATES", cascade.Cut(16, 0))
+    monkeypatch.setattr(cascade, "SHORTLIST", cascade.Cut(4, 0))
+    monkeypatch.setattr(Term, "shortlist", 4)
     everything = learned.search(scenes.drawing(5), limit=None)
     assert (everything[:1], len(everything)) == (exact, 44)
     assert [
@@ -296,8 +303,20 @@ def test_any_drawing_gives_finite_scores_and_an_explanation_or_a_plain_error(
     gallery, strokes, height, method
 ):
     drawing = Drawing(width=10, height=height, strokes=strokes)
-    with suppress(InputError):
+    try:
+        has_lines = drawing.to_sketch().lines.any()
+    except InputError:
+        has_lines = False
+    if not has_lines:
+        with pytest.raises(InputError, match=r"blank|lines|nothing"):
+            gallery.search(drawing, method=Outline() if isinstance(method, Auto) else method)
+        return
+    try:
         hits = gallery.search(drawing, method=method)
-        assert len(hits) == 20
-        assert np.isfinite([hit.score for hit in hits]).all()
-        assert gallery.explain(hits[0].id, drawing, method=method).lines.shape == (400, 400)
+    except InputError as error:  # a dot vanishes at IDM's size
+        assert isinstance(method, ArpIdm)
+        assert "too little of the sketch" in str(error)
+        return
+    assert len(hits) == 20
+    assert np.isfinite([hit.score for hit in hits]).all()
+    assert gallery.explain(hits[0].id, drawing, method=method).lines.shape == (400, 400)

@@ -83,10 +83,9 @@ def test_random_is_fixed_for_a_query_and_differs_between_queries(gallery):
 @pytest.mark.parametrize(
     ("query", "message"),
     [
-        ({}, "give a sketch"),
         ({"text": "x", "method": "arp"}, "cannot use words"),
         ({"like": "missing.jpg", "method": "cs"}, "missing.jpg"),
-        ({"like": "0" * 24, "method": "cs"}, "no picture has that id"),
+        ({"like": "0" * 24, "method": "cs"}, "no picture in the library is that example"),
         ({"filter": "x", "method": "nope"}, "no method 'nope'"),
         ({"filter": "x", "limit": 0}, "limit"),
         ({"sketch": np.full((9, 9), 255, np.uint8)}, "blank"),

@@ -1,1 +1,1 @@
-"""RequestQueue pixels into fixed-width records, for indexed pictures and queries alike."""
+"""Turns pixels into fixed-width records, for indexed pictures and queries alike."""

@@ -1,4 +1,4 @@
-"""What the model sees in a picture, reduced to about 3 KB."""
+"""What the model sees in a picture, reduced to 5 KB."""
 
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -7,82 +7,107 @@ import numpy as np
 from PIL import Image
 
 from sketchfind.arrays import Array
-from sketchfind.features.constants import constants
+from sketchfind.features.constants import picture_constants, region_constants
 from sketchfind.features.feature import Feature, Inputs
-from sketchfind.features.versions import LEARNED
+from sketchfind.features.grids import pooled
+from sketchfind.features.versions import LEARNED, REGIONS
 from sketchfind.kernels.products import project
 from sketchfind.model import shapes
 from sketchfind.model.network import Encoding, Network
 
-GRID = 7
-CELLS, CELL_BITS = GRID * GRID, 384
-COARSE_GRID, COARSE_BITS = 3, 256
-EMBEDDING_VALUES, EMBEDDING_UNIT = 512, 900
+CELL_GRID, COARSE_GRID = 7, 3
+CELLS = CELL_GRID**2
+CELL_BITS, REGION_BITS, COARSE_BITS = 384, 256, 256
+EMBEDDING_VALUES = 512
+EMBEDDING_UNIT = 900  # so that a whitened embedding's values fill signed bytes
 CONCEPTS_KEPT = 8
-PICTURE_SHARPNESS, SKETCH_SHARPNESS = 2.0, 1.4
+FULL_SIDE, QUICK_SIDE = shapes.GRID * shapes.PATCH, 160
 
-# Places in the `traits` record.
-WHITENED_LENGTH, PLAIN_LENGTH, HUBNESS = range(3)
+# Places in the `traits` record. The third is spare.
+WHITENED_LENGTH, PLAIN_LENGTH = range(2)
 CONCEPT_NUMBERS, CONCEPT_SHARES = slice(3, 3 + CONCEPTS_KEPT), slice(3 + CONCEPTS_KEPT, 3 + 2 * CONCEPTS_KEPT)
 
-_HUB_SHARE = 0.1
+_CONCEPT_SHARPNESS = (
+    2.0  # for each deviation by which a concept fits better, the log of its odds grows so much
+)
+_ALL = slice(None)
 
 
 class LearnedFeatures(NamedTuple):
     cells: Feature
-    """The signs of each cell's projected tokens, as words x cells."""
-    glimpse: Feature
-    """The same on a coarser grid and with fewer bits, for a first look at a large library."""
-    whole: Feature
-    """The whole-picture vector, centred and partly whitened."""
+    """Shape and pose: the signs of each cell's projected middle-layer tokens, as 64-bit words x cells."""
+    coarse_cells: Feature
+    """`cells` on a coarser grid and with fewer bits, for a first look at a large library."""
+    embedding: Feature
+    """The picture's own vector, centred and partly whitened."""
     traits: Feature
-    """Its lengths, how much the picture attracts any sketch at all, and the things it most likely shows."""
+    """The embedding's lengths, and the things that the picture most likely shows."""
+    regions: Feature
+    """Meaning: the signs of each cell's vector in the space of words, as 64-bit words x cells."""
+    coarse_regions: Feature
 
     @staticmethod
-    @lru_cache(2)  # so that the features share one run of the model; more would keep closed libraries' models
-    def of(network: Network, *, for_query: bool = False) -> "LearnedFeatures":
+    @lru_cache(3)  # so that the features share one run of the model; more would keep closed libraries' models
+    def of(network: Network, *, for_query: bool = False, quick: bool = False) -> "LearnedFeatures":
+        """The `quick` records take half the time, and stand in until the full ones are there."""
+        encode = network.encode_query_image if for_query else network.encode_image
+
         def records(pixels: Array) -> tuple[Array, ...]:
-            return learned_records(
-                (network.encode_query_image if for_query else network.encode_image)(model_input(pixels))
-            )
+            return learned_records(encode(model_input(pixels, QUICK_SIDE if quick else FULL_SIDE)))
 
         def record(place: int, inputs: Inputs) -> Array:
             return inputs.shared(records)[place]
 
+        coarse = COARSE_BITS // 64, COARSE_GRID**2
+        columns = (
+            ("cells", LEARNED, "<u8", (CELL_BITS // 64, CELLS)),
+            ("glimpse", LEARNED, "<u8", coarse),
+            ("whole", LEARNED, "i1", (EMBEDDING_VALUES,)),
+            ("traits", LEARNED, "<f4", (CONCEPT_SHARES.stop,)),
+            ("regions", REGIONS, "<u8", (REGION_BITS // 64, CELLS)),
+            ("coarse-regions", REGIONS, "<u8", coarse),
+        )
+        constants = EMBEDDING_UNIT, _CONCEPT_SHARPNESS, shapes.TAPPED_LAYERS
         return LearnedFeatures(
-            Feature("cells", LEARNED, "<u8", (CELL_BITS // 64, CELLS), partial(record, 0)),
-            Feature("glimpse", LEARNED, "<u8", (COARSE_BITS // 64, COARSE_GRID**2), partial(record, 1)),
-            Feature("whole", LEARNED, "i1", (EMBEDDING_VALUES,), partial(record, 2)),
-            Feature("traits", LEARNED, "<f4", (CONCEPT_SHARES.stop,), partial(record, 3)),
+            *(Feature(*column, partial(record, place), constants) for place, column in enumerate(columns))
         )
 
 
-def model_input(pixels: Array, side: int = shapes.GRID * shapes.PATCH) -> Array:
+def model_input(pixels: Array, side: int = FULL_SIDE) -> Array:
     """Squashed to a square, so that a picture's proportions never enter a score."""
     return np.asarray(Image.fromarray(pixels).resize((side, side), Image.Resampling.BICUBIC))
 
 
-def pooled_cells(tokens: Array, grid: int) -> Array:
-    """The tapped layers added up, and averaged over each cell. Cells x values."""
-    each = tokens.shape[1] // grid
-    return np.asarray(
-        tokens.sum(axis=0).reshape(grid, each, grid, each, -1).mean(axis=(1, 3)).reshape(grid**2, -1)
-    )
+def cell_tokens(encoding: Encoding) -> Array:
+    """The tapped layers added up, and averaged over each cell. CELLS x the model's width."""
+    return pooled(encoding.tokens.sum(axis=0), CELL_GRID)
 
 
-def coarsened(cells: Array) -> Array:
-    """Projected cells, averaged onto the glimpse's grid and cut to its length."""
-    shares = np.eye(GRID).repeat(COARSE_GRID, axis=0).reshape(COARSE_GRID, GRID, GRID).sum(axis=1) / GRID
-    return project(np.kron(shares, shares), np.ascontiguousarray(cells[:, :COARSE_BITS].T))
+def cell_vectors(encoding: Encoding, cells: Array | slice = _ALL) -> Array:
+    """Cells x CELL_BITS."""
+    fitted = picture_constants()
+    return project((cell_tokens(encoding) - fitted.cell_means)[cells], fitted.cell_basis)
 
 
-def pack_signs(positive: Array) -> Array:
-    """The last axis as 64-bit words."""
-    return np.packbits(positive > 0, axis=-1).view("<u8")
+def region_vectors(encoding: Encoding, cells: Array | slice = _ALL) -> Array:
+    """Cells x REGION_BITS."""
+    fitted = region_constants()
+    return project((pooled(encoding.last_tokens, CELL_GRID) - fitted.means)[cells], fitted.basis)
+
+
+def coarsened(vectors: Array) -> Array:
+    """Each cell's vector, averaged onto the coarse grid and cut to its length."""
+    return pooled(vectors[:, :COARSE_BITS].reshape(CELL_GRID, CELL_GRID, -1), COARSE_GRID)
+
+
+def pack_signs(values: Array) -> Array:
+    """The last axis as 64-bit words, with a bit set for each positive value."""
+    return np.packbits(values > 0, axis=-1).view("<u8")
 
 
 def whitened(centred: Array) -> Array:
-    return np.asarray(project(centred, constants().whole_basis) * constants().whole_gains)
+    fitted = picture_constants()
+    return np.asarray(project(centred, fitted.embedding_basis) * fitted.embedding_gains)
 
 
 def concept_shares(centred: Array, concepts: Array, sharpness: float) -> Array:
@@ -92,23 +117,17 @@ def concept_shares(centred: Array, concepts: Array, sharpness: float) -> Array:
     return np.asarray(odds / odds.sum())
 
 
-def learned_records(seen: Encoding) -> tuple[Array, ...]:
-    fitted = constants()
-    projected = project(pooled_cells(seen.tokens, GRID) - fitted.picture_cell_means, fitted.cell_basis)
-    cells = pack_signs(projected).T
-    glimpse = pack_signs(coarsened(projected)).T
-    centred = seen.whole - fitted.picture_mean
-    whole = np.rint(whitened(centred) * EMBEDDING_UNIT).clip(-127, 127)
-    shares = concept_shares(centred, fitted.picture_concepts, PICTURE_SHARPNESS)
+def learned_records(encoding: Encoding) -> tuple[Array, ...]:
+    """In the order of `LearnedFeatures`."""
+    fitted = picture_constants()
+    centred = encoding.embedding - fitted.embedding_mean
+    embedding = np.rint(whitened(centred) * EMBEDDING_UNIT).clip(-127, 127)
+    shares = concept_shares(centred, fitted.concepts, _CONCEPT_SHARPNESS)
     likeliest = np.argsort(-shares, kind="stable")[:CONCEPTS_KEPT]
-    lengths = np.linalg.norm(whole) + 1e-9, np.linalg.norm(whole / fitted.whole_gains) + 1e-9
-    return cells, glimpse, whole, np.r_[lengths, _hubness(cells), likeliest, shares[likeliest]]
+    lengths = np.linalg.norm(embedding) + 1e-9, np.linalg.norm(embedding / fitted.embedding_gains) + 1e-9
+    traits = np.r_[lengths, 0, likeliest, shares[likeliest]]
+    return *_signs(cell_vectors(encoding)), embedding, traits, *_signs(region_vectors(encoding))
 
 
-def _hubness(cells: Array) -> float:
-    """The picture's mean standard score for those sketches of the bank that suit it best."""
-    fitted = constants()
-    agreeing = CELL_BITS - 2 * np.bitwise_count(fitted.bank_cells ^ cells).sum(axis=1, dtype=np.int16)
-    scores = (agreeing * fitted.bank_weights).sum(axis=1) - fitted.bank_offsets
-    # A wide share, since a narrow one would single out pictures of the very things in the bank.
-    return float(np.sort(scores)[-int(_HUB_SHARE * len(scores)) :].mean())
+def _signs(vectors: Array) -> tuple[Array, Array]:
+    return pack_signs(vectors).T, pack_signs(coarsened(vectors)).T

@@ -21,7 +21,7 @@ UNIT = 640
 
 _FINE = 2 * GRID
 _SIDE = 5 * _FINE  # pixels at which edges are found
-_CHROMA = 2.5
+_CHROMA = 2.5  # colour edges count more than Lab has them: people draw them as readily as light ones
 
 
 class Filter(NamedTuple):
@@ -71,7 +71,9 @@ def _extract(inputs: Inputs) -> Array:
     return np.asarray(np.rint(values * (UNIT / (np.linalg.norm(values) + 1e-9))).clip(-127, 127))
 
 
-FEATURE = Feature("outline", "2", "i1", (ORIENTATIONS, GRID, GRID), _extract)
+FEATURE = Feature(
+    "outline", "2", "i1", (ORIENTATIONS, GRID, GRID), _extract, (UNIT, _SIDE, _CHROMA, PICTURE_FILTER)
+)
 
 
 def segments(lines: Array, importance: Array | None) -> Segments:

@@ -2,7 +2,8 @@
 
 from sketchfind.model.shapes import REPOSITORY, WEIGHTS_SHA256
 
-CONSTANTS_SHA256 = "892155512006"
-"""The start of the hash of `constants.npz`. `python -m fitting` prints it, and a test compares it."""
+_MODEL = f"{REPOSITORY} {WEIGHTS_SHA256[:12]}"
 
-LEARNED = f"{REPOSITORY} {WEIGHTS_SHA256[:12]}, constants {CONSTANTS_SHA256}"
+# Each names one fit of the constants that shape stored records. A test ties the name to the arrays.
+LEARNED = f"{_MODEL}, constants 892155512006"
+REGIONS = f"{_MODEL}, regions 1"

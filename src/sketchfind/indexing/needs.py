@@ -79,7 +79,7 @@ def learned(network: Network) -> list[Feature]:
 
 def rough_learned(network: Network) -> list[Feature]:
     """The same columns, from a quicker look at each picture."""
-    return list(LearnedFeatures.of(network))
+    return list(LearnedFeatures.of(network, quick=True))
 
 
 def request(connection: sqlite3.Connection, methods: Methods) -> None:

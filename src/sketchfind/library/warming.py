@@ -5,7 +5,7 @@ from contextlib import suppress
 import numpy as np
 
 from sketchfind.errors import InputError
-from sketchfind.ink.drawing import Drawing, Stroke
+from sketchfind.ink.drawing import Drawing, Label, Stroke
 from sketchfind.methods.arp import Arp
 from sketchfind.methods.auto import Auto
 from sketchfind.methods.idm import Idm
@@ -18,7 +18,7 @@ _STROKES = [Stroke(points=_LINE), Stroke(points=_LINE, tool="paint"), Stroke(poi
 
 def warm_up(engine: Engine, *, rare: bool) -> None:
     """Ready the default method, and with `rare` the others."""
-    drawing = Drawing(width=10, height=10, strokes=_STROKES)
+    drawing = Drawing(width=10, height=10, strokes=_STROKES, labels=[Label(text="a", box=(2, 2, 8, 8))])
     example = np.eye(16, dtype=bool)
     with suppress(InputError):  # the index lacks some feature, which a real search will say
         engine.rank(engine.query(drawing, text="a"), Auto(), keep=1)

@@ -10,7 +10,7 @@ from sketchfind.features.colour import GRID
 from sketchfind.kernels.compiled import summing_kernel
 from sketchfind.kernels.cores import in_slices
 
-MAX_COLOURS = 12
+MAX_COLOURS = 12  # those with the largest areas
 _SAMPLED = 6 * GRID
 _PLACE_ERROR = 0.09  # of the frame
 _DAB = 0.03  # the share of the canvas that counts as one remembered colour
@@ -28,14 +28,19 @@ class Patches(NamedTuple):
     weights: Array
 
 
-def paint_patches(paint: Array) -> Patches:
+def paint_patches(paint: Array, importance: Array | None) -> Patches:
+    """`importance` says which colours count most, and which parts of one colour's area."""
     small = cv2.resize(paint, (_SAMPLED, _SAMPLED), interpolation=cv2.INTER_NEAREST_EXACT)
     lab = cv2.cvtColor(small[..., :3], cv2.COLOR_RGB2LAB).astype(np.float32)
     painted = small[..., 3] > 127
     kinds = np.where(painted, (lab // (48, 20, 20) * (256, 16, 1)).sum(axis=2), -1)
     found, counts = np.unique(kinds[painted], return_counts=True)
     masks = [kinds == kind for kind in found[np.argsort(-counts, kind="stable")[:MAX_COLOURS]]]
-    blurred = (cv2.GaussianBlur(mask.astype(np.float32), (0, 0), _PLACE_ERROR * _SAMPLED) for mask in masks)
+    counted = (
+        np.ones(painted.shape, np.float32) if importance is None else cv2.resize(importance, painted.shape)
+    )
+    places = [mask * (counted**2 + 1e-9) for mask in masks]
+    blurred = (cv2.GaussianBlur(each, (0, 0), _PLACE_ERROR * _SAMPLED) for each in places)
     areas = np.array(
         [cv2.resize(each, (GRID, GRID), interpolation=cv2.INTER_AREA) for each in blurred], np.float32
     ).reshape(-1, GRID**2)
@@ -43,16 +48,19 @@ def paint_patches(paint: Array) -> Patches:
     return Patches(
         np.array([lab[mask].mean(axis=0) for mask in masks], np.float32).reshape(-1, 3),
         areas / areas.sum(axis=1, keepdims=True),
-        np.minimum(dabs, dabs**0.25),
+        np.minimum(dabs, dabs**0.25) * [np.average(counted, weights=each) for each in places],
     )
 
 
-def paint_agreement(patches: Patches, records: Array, rows: Array) -> Array:
-    """Rows x colours, from 0 to 1: how much of each colour's area has about that colour."""
-    agreement = np.empty((len(rows), len(patches.colours)), np.float32)
+def paint_agreement(colours: Array, areas: Array, records: Array, rows: Array) -> Array:
+    """How much of each colour's area has about that colour, from 0 to 1.
+
+    `areas` is colours x layouts x cells, and the result colours x rows x layouts.
+    """
+    agreement = np.empty((len(colours), len(rows), areas.shape[1]), np.float32)
     flat = records.reshape(len(records), -1, GRID**2)
     in_slices(
-        lambda part: _agree(patches.colours, patches.areas, flat, rows[part], agreement[part]),
+        lambda part: _agree(colours, areas, flat, rows[part], agreement[:, part]),
         len(rows),
         at_least=2000,
     )
@@ -62,6 +70,7 @@ def paint_agreement(patches: Patches, records: Array, rows: Array) -> Array:
 @summing_kernel
 def _agree(colours: Array, areas: Array, records: Array, rows: Array, agreement: Array) -> None:
     f = np.float32
+    likeness = np.empty(GRID * GRID, np.float32)
     for patch in range(len(colours)):
         lightness, a, b = colours[patch]
         chroma = np.hypot(a - 128, b - 128)
@@ -73,10 +82,13 @@ def _agree(colours: Array, areas: Array, records: Array, rows: Array, agreement:
         around_b = f(cos / around)
         for index in range(len(rows)):
             record = records[rows[index]]
-            total = f(0)
             for cell in range(GRID * GRID):
                 da, db = f(record[1, cell]) - a, f(record[2, cell]) - b
                 light = (f(record[0, cell]) - lightness) * f(1 / _LIGHTNESS_ERROR)
                 squared = light**2 + (da * along_a + db * along_b) ** 2 + (da * around_a + db * around_b) ** 2
-                total += areas[patch, cell] / (f(1) + squared * f(1 / 6)) ** 4  # a bell with a long tail
-            agreement[index, patch] = total
+                likeness[cell] = f(1) / (f(1) + squared * f(1 / 6)) ** 4  # a bell with a long tail
+            for layout in range(areas.shape[1]):
+                total = f(0)
+                for cell in range(GRID * GRID):
+                    total += areas[patch, layout, cell] * likeness[cell]
+                agreement[patch, index, layout] = total

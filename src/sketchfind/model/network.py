@@ -17,7 +17,7 @@ from sketchfind.model import runtime
 from sketchfind.model.download import Step
 from sketchfind.model.fetching import Fetch
 from sketchfind.model.published import TOKENIZER_FILE, check_folder
-from sketchfind.model.shapes import GRID, PATCH, TEXT_TOKENS, TOKENS_KEPT, WIDTH
+from sketchfind.model.shapes import GRID, PATCH, SKETCH_TOKENS_KEPT, TEXT_TOKENS, TOKENS_KEPT, WIDTH
 from sketchfind.model.towers import Tower
 
 Loaded = TypeVar("Loaded")
@@ -26,12 +26,10 @@ Loaded = TypeVar("Loaded")
 class Encoding(NamedTuple):
     tokens: Array
     """Tapped layers x rows x columns x WIDTH."""
+    last_tokens: Array
+    """The last layer's: rows x columns x WIDTH."""
     embedding: Array
     """The picture's unit vector, in the space that it shares with words."""
-
-    @property
-    def whole(self) -> Array:
-        return self.embedding
 
 
 class Network:
@@ -92,21 +90,22 @@ class Network:
         """A sentence for each file of the model that is missing or damaged. `fetch` replaces them."""
         return self._vision.damage() + self._text.damage()
 
-    def encode_image(self, pixels: Array, *, all_cores: bool = False) -> Encoding:
-        """Run on square RGB bytes with a side of 224, 192 or 160. A query uses `all_cores`."""
+    def encode_image(self, pixels: Array, *, all_cores: bool = False, sketch: bool = False) -> Encoding:
+        """Run on square RGB bytes with a side of 224 or 160. A query uses `all_cores`."""
         grid = len(pixels) // PATCH
         patches = pixels.reshape(grid, PATCH, grid, PATCH, 3).transpose(0, 2, 1, 3, 4).reshape(1, grid**2, -1)
         inputs = {
             "patches": patches / np.float32(127.5) - 1,
             "positions": self._positions(grid),
-            "kept": np.array(TOKENS_KEPT[grid], np.int64),
+            "kept": np.array(SKETCH_TOKENS_KEPT if sketch else TOKENS_KEPT[grid], np.int64),
         }
         tokens, (embedding,) = self._session(self._vision, CORES if all_cores else 1).run(**inputs)
-        return Encoding(tokens.reshape(-1, grid, grid, WIDTH), embedding / np.linalg.norm(embedding))
+        layers = tokens.reshape(-1, grid, grid, WIDTH)
+        return Encoding(layers[:-1], layers[-1], embedding / np.linalg.norm(embedding))
 
-    def encode_query_image(self, pixels: Array) -> Encoding:
+    def encode_query_image(self, pixels: Array, *, sketch: bool = False) -> Encoding:
         """`encode_image` on all cores, cached for when only the words, the filter or the page of results changes."""
-        return self._recent(pixels.tobytes(), len(pixels))
+        return self._recent(pixels.tobytes(), len(pixels), sketch)
 
     def clear_cache(self) -> None:
         """Forget recent encodings, so that a timed search does all its work."""
@@ -115,8 +114,10 @@ class Network:
         if "published" in vars(self):
             self.published.clear_cache()
 
-    def _encode_bytes(self, pixels: bytes, side: int) -> Encoding:
-        return self.encode_image(np.frombuffer(pixels, np.uint8).reshape(side, side, 3), all_cores=True)
+    def _encode_bytes(self, pixels: bytes, side: int, sketch: bool) -> Encoding:
+        return self.encode_image(
+            np.frombuffer(pixels, np.uint8).reshape(side, side, 3), all_cores=True, sketch=sketch
+        )
 
     def _encode_text(self, text: str) -> Array:
         tokenizer = self._once(self._text, "tokenizer", _tokenizer)

@@ -13,5 +13,7 @@ TAPPED_LAYERS = (7, 9)
 """Middle layers know shape and pose. The last ones know only what a thing is."""
 MERGED_AFTER = (4, 7, 9)
 """The layers after which like tokens merge. Any earlier, and they would lose their shapes."""
-TOKENS_KEPT = {14: (160, 120, 96), 12: (144, 104, 72), 10: (84, 64, 50)}
-"""After each of those, for a grid of patches with this side: a picture's, a sketch's, and the quick pass's."""
+TOKENS_KEPT = {14: (160, 120, 96), 10: (84, 64, 50)}
+"""After each of those, for a grid of patches with this side: a picture's, and the quick pass's."""
+SKETCH_TOKENS_KEPT = (112, 84, 56)
+"""Most of a sketch is blank paper."""

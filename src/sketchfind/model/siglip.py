@@ -53,7 +53,7 @@ def vision_graph(weights: Weights, *, int8: bool, merging: bool) -> bytes:
     tapped = []
     for number in range(1, _LAYERS + 1):
         stream = tower.layer(number, stream, merger.attention_bias)
-        if number in TAPPED_LAYERS:
+        if number in (*TAPPED_LAYERS, _LAYERS):
             tapped.append(tower.normalised(merger.by_patch(stream)))
         if merging and number in MERGED_AFTER:
             stream = merger.merge(stream, graph.op("Gather", kept, np.array([MERGED_AFTER.index(number)])))

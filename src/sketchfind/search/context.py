@@ -1,8 +1,9 @@
 """What a method is given to work with."""
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Protocol
 
 import numpy as np
@@ -23,13 +24,22 @@ _WORTH_SENDING = 20_000  # rows; a sample or a shortlist is scored faster than a
 
 Measure = Callable[[Array, Array], Array]
 """From a column and some of its rows to raw scores for each. To run on a cluster it must be picklable."""
+JointMeasure = Callable[[Mapping[str, Array], Array], Array]
+"""A measure that reads several columns, by their features' names."""
 
 
 class Scanner(Protocol):
     """Runs measures on other machines."""
 
-    def scan(self, measure: Measure, name: str, file: str, column: Array, rows: Array) -> Array:
-        """`measure(column, rows)`. A column's rows never change while its `file` stays the same."""
+    def scan(
+        self,
+        measure: JointMeasure,
+        snapshot: Snapshot,
+        features: Sequence[Feature],
+        rows: Array,
+        best: int | None,
+    ) -> Array:
+        """As `Search.scan_together`."""
 
 
 class NotIndexed(InputError):
@@ -94,10 +104,15 @@ class Search:
 
     def scan(self, measure: Measure, feature: Feature, rows: Array) -> Array:
         """`measure(column, rows)`, here or on the cluster's workers. The rows must have the feature."""
-        column = self.snapshot.column(feature)
-        if self.scanner and len(rows) >= min(_WORTH_SENDING, len(column) / 2):
-            return self.scanner.scan(measure, feature.name, self.snapshot.file_of(feature), column, rows)
-        return measure(column, rows)
+        return self.scan_together(partial(_of_one_column, measure, feature.name), [feature], rows)
+
+    def scan_together(
+        self, measure: JointMeasure, features: Sequence[Feature], rows: Array, best: int | None = None
+    ) -> Array:
+        """`scan` for several features. With `best`, any lower score may stand in for all but so many best."""
+        if self.scanner and len(rows) >= min(_WORTH_SENDING, len(self.snapshot.keys) / 2):
+            return self.scanner.scan(measure, self.snapshot, features, rows, best)
+        return measure({each.name: self.snapshot.column(each) for each in features}, rows)
 
     def scored(self, measure: Measure, feature: Feature) -> Array:
         """`measure` over the rows that have the feature, and minus infinity for the rest."""
@@ -153,16 +168,18 @@ class Search:
         result[places] = scores
         return result
 
-    def sample(self, feature: Feature) -> Array:
+    def sample(self, feature: Feature, size: int = _SAMPLE_SIZE) -> Array:
         """Some rows that have the feature, chosen by content alone, whatever the filter."""
         filled = len(self.snapshot.column(feature))
 
         def choose() -> Array:
             rows = self.snapshot.rows[: np.searchsorted(self.snapshot.rows, filled)]
-            if len(rows) <= _SAMPLE_SIZE:
+            if len(rows) <= size:
                 return rows
-            return np.sort(
-                rows[np.argpartition(scrambled(self.snapshot.keys[rows]), _SAMPLE_SIZE)[:_SAMPLE_SIZE]]
-            )
+            return np.sort(rows[np.argpartition(scrambled(self.snapshot.keys[rows]), size)[:size]])
 
-        return self.snapshot.derived(("sample", filled), choose)
+        return self.snapshot.derived(("sample", filled, size), choose)
+
+
+def _of_one_column(measure: Measure, name: str, columns: Mapping[str, Array], rows: Array) -> Array:
+    return measure(columns[name], rows)

@@ -16,30 +16,25 @@ class Outline(SketchOptions):
     name: ClassVar[str] = "outline"
     summary: ClassVar[str] = "Oriented edges. Needs no model, and suits careful drawings."
     takes: ClassVar[tuple[str, ...]] = ("sketch",)
+    layers: ClassVar[tuple[str, ...]] = ("lines",)
+    uses_model: ClassVar[bool] = False
 
     def score(self, search: "Search") -> "Array":
-        from sketchfind.methods.auto.by_sketch import SketchMatch
+        from sketchfind.methods.auto.scoring import scores
 
-        return SketchMatch(search, self, learned=False).scores()
+        return scores(search, self, model=self.uses_model)
 
     def explain(self, search: "Search") -> "Explanation":
-        from sketchfind.methods.auto.by_sketch import SketchMatch
+        from sketchfind.methods.auto.explaining import explanation
 
-        return SketchMatch(search, self, learned=False).explain()
+        return explanation(search, self, model=self.uses_model)
 
 
 @dataclass(frozen=True)
 class Auto(Outline):
     name = "auto"
-    summary = "The default: a sketch from memory, an example and words, alone or together."
+    summary = "The default: a sketch from memory, labels, examples and words, alone or together."
     takes = ("sketch", "like", "text")
-
-    def score(self, search: "Search") -> "Array":
-        from sketchfind.methods.auto.scoring import auto_scores
-
-        return auto_scores(search, self)
-
-    def explain(self, search: "Search") -> "Explanation":
-        from sketchfind.methods.auto.by_sketch import SketchMatch
-
-        return SketchMatch(search, self, learned=True).explain()
+    layers = ("lines", "paint", "labels")
+    uses_model = True
+    combines_examples = True

@@ -1,0 +1,69 @@
+"""Whether the picture has edges where the sketch has lines. It needs no model, and finds a careful tracing."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+import numpy as np
+
+from sketchfind.arrays import Array
+from sketchfind.features.outline import GRID
+from sketchfind.measures.outline import best_cosines, cosines
+from sketchfind.methods.auto.clues import Clues
+from sketchfind.methods.auto.term import Columns, Stage, Term
+
+_SURE = 3.5  # the standard score past which outlines seldom agree by chance, and so count for more
+_NEIGHBOURS = np.mgrid[-1:2, -1:2].reshape(2, -1).T
+
+
+class _Outline(Term):
+    reads = "lines"
+    needs = ("outline",)
+    channels: ClassVar = {"agreement": 0.5, "beyond chance": 0.5}
+
+    _windows: Array
+    _groups: Array
+
+    def raw(self, columns: Columns, rows: Array) -> Sequence[Array]:
+        return [best_cosines(self._windows, self._groups, columns["outline"], rows)]
+
+    def evidence(self, raw: Sequence[Array]) -> Sequence[Array]:
+        (agreement,) = super().evidence(raw)
+        return agreement, np.maximum(agreement - _SURE, 0)
+
+
+class RoughOutline(_Outline):
+    """The best in each family of the layouts that are neither shifted nor slightly rescaled."""
+
+    stages = (Stage.ROUGH,)
+
+    def __init__(self, clues: Clues, stage: Stage) -> None:
+        super().__init__(clues, stage)
+        layouts, shares = clues.layouts, clues.layouts.by_family()
+        is_main = shares == shares.max(axis=1, keepdims=True)
+        tried = np.flatnonzero(is_main.any(axis=0))
+        self._windows = clues.outline_maps.windows(layouts.sizing[tried], layouts.shifts[tried])
+        most = is_main.sum(axis=1).max()
+        self._groups = np.array([np.resize(np.flatnonzero(members), most) for members in is_main[:, tried]])
+
+
+class ExactOutline(_Outline):
+    """Each layout with its neighbours, since outlines are finer than the steps between layouts."""
+
+    stages = (Stage.EXACT,)
+    sample_size = 128
+
+    def __init__(self, clues: Clues, stage: Stage) -> None:
+        super().__init__(clues, stage)
+        layouts = clues.layouts
+        shifts = (layouts.shifts[:, None] + _NEIGHBOURS).reshape(-1, 2)
+        sizing = layouts.sizing.repeat(len(_NEIGHBOURS))
+        keys = (sizing * 4 * GRID + shifts[:, 0]) * 4 * GRID + shifts[:, 1]
+        _, distinct, groups = np.unique(keys, return_index=True, return_inverse=True)
+        self._windows = clues.outline_maps.windows(sizing[distinct], shifts[distinct])
+        self._groups = groups.reshape(-1, len(_NEIGHBOURS))
+
+    def found(self, columns: Columns, rows: Array, layout: int) -> tuple[Array, Array]:
+        """For one row, the window that fits best near this layout, and its shift as a share of the frame."""
+        windows = self._windows[self._groups[layout]]
+        best = cosines(windows, columns["outline"], rows).argmax()
+        return windows[best], _NEIGHBOURS[best] / GRID
