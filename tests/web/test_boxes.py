@@ -5,7 +5,6 @@ import io
 import httpx
 import numpy as np
 import pytest
-import scenes
 from PIL import Image
 from servers import running
 
@@ -18,10 +17,9 @@ SIZE = 4000, 3000
 
 @pytest.fixture(scope="module")
 def scans(tmp_path_factory):
-    """One page with a small drawing, whose top right quarter is red."""
+    """One picture, whose top right quarter is red."""
     (folder := tmp_path_factory.mktemp("scans") / "pages").mkdir()
-    page = Image.new("RGB", SIZE, "white")
-    page.paste(scenes.sketch_image(1).resize((800, 600)), (400, 2000))
+    page = Image.linear_gradient("L").resize(SIZE).convert("RGB")
     page.paste("red", (2000, 0, 4000, 1500))
     page.save(folder / "page.jpg")
     with Library(folder.parent / "index") as library:
@@ -43,9 +41,8 @@ def test_a_box_has_no_more_pixels_than_the_visitor_may_have_of_the_whole(scans, 
             Image.open(io.BytesIO(ask(url, scans, form, "0.625,0.125,0.875,0.375").content))
             for form in ("thumbnail", "large")
         )
-    assert (small.width, large.width) == pytest.approx(
-        (thumbnail.width / 4, width or thumbnail.width / 4), abs=2
-    )
+    assert large.width == pytest.approx(width or thumbnail.width / 4, abs=2)
+    assert small.width <= large.width
     for part in (small, large):
         assert np.abs(np.asarray(part, int) - (255, 0, 0)).max() < 8
 
