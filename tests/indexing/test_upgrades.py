@@ -24,6 +24,7 @@ from sketchfind.errors import MissingExtra
 from sketchfind.features.feature import Inputs
 from sketchfind.features.versions import LEARNED
 from sketchfind.files.migrations import format_of, migrate
+from sketchfind.indexing import needs, second_pass
 from sketchfind.indexing.reading import Reader
 from sketchfind.media.thumbnails import encode_jpeg, working_pixels
 from sketchfind.store import contents, outdated
@@ -236,3 +237,29 @@ def test_migrating_makes_the_index_private(old):
     os.chmod(old.path, 0o755)
     old.info()
     assert old.path.stat().st_mode & 0o077 == 0
+
+
+def test_new_learned_columns_are_added_by_a_quick_look_and_refined_while_the_old_ones_serve(
+    old, network, monkeypatch
+):
+    def columns():
+        with library._snapshots.open() as (snapshot, _):
+            return {each: snapshot.column(each).copy() for each in needs.learned(network)}
+
+    monkeypatch.setattr(second_pass, "MANY_PICTURES", 2)
+    with Library(old.path, network=network) as library:
+        before = columns()
+        new = [each for each, records in before.items() if not len(records)]
+        assert 0 < len(new) < len(before)
+        assert library.search(scenes.drawing(1))[0].path.name == "001.jpg"
+        with library._indexing(None, None, model=True) as run:
+            run.analyse(give_way=lambda: True)  # after the one batch of the quick look
+        rough = columns()
+        assert (library.info().learned, library.info().unfinished) == (6, 6)
+        library.add()
+        assert (library.info().unfinished, library.check()) == (0, [])
+        for feature, records in columns().items():
+            assert len(records) == len(rough[feature]) == 6
+            assert np.array_equal(records, before[feature]) != (feature in new)
+            assert np.array_equal(records, rough[feature]) != (feature in new)
+        assert library.search(scenes.drawing(1))[0].path.name == "001.jpg"
