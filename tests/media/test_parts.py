@@ -107,3 +107,11 @@ def test_each_page_keeps_its_thumbnail_and_gets_its_own_parts():
         map(make_thumbnail, read_pictures(content, area=AREA)),
     )
     assert detailed.parts and detailed._replace(parts=()) == plain
+
+
+def test_a_plate_on_a_page_is_a_part_and_hides_no_drawing():
+    page = with_ring(Image.new("RGB", SIZE, "white"), (250, 1000), 80, "black", 3)
+    page.paste("navy", (480, 40, 960, 640))
+    parts = parts_of(page)
+    assert parts[0].box == pytest.approx((0.48, 0.03, 0.96, 0.49), abs=0.01)
+    assert list(around(parts, (250, 1000), 80))

@@ -19,6 +19,8 @@ _FILL = 0.75  # of its frame, which is about how large people draw a thing
 _MOST_MOTIFS, _MOST_MARKS = 7, 3
 _LEAST_SIDE = 200
 _PAPER_SHARE, _PAPER_TOLERANCE = 0.75, 28  # so much of a sheet is within so many levels of one colour
+_PAGE_SHARE = 0.5  # of a page with pictures on it
+_DARK = 128
 _LEAST_GRAIN = 0.5  # in levels, between neighbours: a clean scan has none, and hides no watermark
 
 
@@ -26,17 +28,23 @@ def propose(image: Image.Image) -> Iterator[tuple[Box, Image.Image]]:
     """Boxes, each with the whole picture as that part should be seen."""
     if min(image.size) < _LEAST_SIDE:
         return
-    left, top, right, bottom = sheet = _sheet(image)
-    if not _is_paper(image.crop(sheet)):
-        yield from _tiles(image)
-        return
-    grey = np.asarray(image.convert("L"))[top:bottom, left:right]
-    grain = np.median(np.abs(np.diff(cv2.blur(grey[::2, ::2].astype(np.float32), (2, 2)))))
-    sources = [_motifs(image)] if np.median(grey) > 128 else []
-    if grain >= _LEAST_GRAIN:
+    sheet = _sheet(image)
+    grey = np.asarray(image.convert("L").crop(sheet))
+    is_paper = _plain_share(image.crop(sheet)) >= _PAPER_SHARE
+    if is_paper and _grain(grey) >= _LEAST_GRAIN:
+        sources = [_motifs(image)] if np.median(grey) > _DARK else []
         sources += (_watermarks(each, sheet) for each in (image, ImageOps.invert(image)))
-    if not sources and np.ptp(grey) > _PAPER_TOLERANCE:  # a night sky
-        sources = [_tiles(image)]
+    else:
+        # What stands out from a mount may instead be a plate on a page.
+        sources = (
+            [iter([(_box(sheet, image.size), image)])] if grey.size < image.width * image.height / 2 else []
+        )
+        plain = _plain_share(image)
+        is_light = np.median(np.asarray(image.convert("L").reduce(8))) > _DARK
+        if is_light and (is_paper or plain >= _PAGE_SHARE):
+            sources.append(_motifs(image))
+        if not (is_light and (is_paper or plain >= _PAPER_SHARE)) and np.ptp(grey) > _PAPER_TOLERANCE:
+            sources.append(_tiles(image))
     # In turn, so that each keeps its likeliest when the list is cut short.
     yield from filter(None, chain.from_iterable(zip_longest(*sources)))
 
@@ -58,11 +66,15 @@ def _sheet(image: Image.Image) -> Rectangle:
     return 0, 0, *image.size
 
 
-def _is_paper(sheet: Image.Image) -> bool:
+def _grain(grey: Array) -> float:
+    return float(np.median(np.abs(np.diff(cv2.blur(grey[::2, ::2].astype(np.float32), (2, 2))))))
+
+
+def _plain_share(sheet: Image.Image) -> float:
     small = np.asarray(sheet.resize((256, 256), Image.Resampling.NEAREST))
     ground = cv2.medianBlur(small, 9).reshape(-1, 3)  # without the writing
     distances = np.abs(ground - np.median(ground, axis=0)).max(axis=1)
-    return bool(np.mean(distances <= _PAPER_TOLERANCE) >= _PAPER_SHARE)
+    return float(np.mean(distances <= _PAPER_TOLERANCE))
 
 
 def _tiles(image: Image.Image) -> Iterator[tuple[Box, Image.Image]]:
