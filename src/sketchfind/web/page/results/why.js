@@ -4,6 +4,7 @@
 /** @import { Explanation, Hit } from "../schema.js" */
 /** @import { Query } from "../types.js" */
 import * as api from "../api.js";
+import { place } from "../canvas/boxes.js";
 import { isBlank } from "../canvas/visible.js";
 import { byId, contextOf, make, setText } from "../dom.js";
 import { sentence } from "../wording.js";
@@ -37,7 +38,8 @@ export async function showExplanation(hit, query) {
   const sketch = /** @type {Drawing} */ (query.sketch);
   const hasStrokes = !isBlank({ ...sketch, labels: [] });
   const hasAreas = hasStrokes && found.match.flat().some((fit) => fit !== null);
-  const parts = found.parts.map((part) => viewOf(part, sketch));
+  const labelsFirst = found.parts.toSorted((one, other) => Number(!one.text) - Number(!other.text));
+  const parts = labelsFirst.map((part) => viewOf(part, sketch));
   const words = [
     hasStrokes && "Your sketch, where it fits this picture best.",
     parts.length && "Dashed boxes show where you put things, and solid ones where they were found.",
@@ -45,6 +47,7 @@ export async function showExplanation(hit, query) {
   setText("why-text", words.filter(Boolean).join(" "));
   boxes.replaceChildren(...parts.flatMap((part) => part.boxes));
   spots.replaceChildren(...found.parts.filter(({ text }) => text).map(spotOf));
+  place(spots, hit.box ?? [0, 0, 1, 1], { width: 1, height: 1 }, "part-");
   spots.style.setProperty("--picture", `url("${new URL(api.pictureUrl(hit, "large"), document.baseURI)}")`);
   rows.replaceChildren(...parts.map((part) => part.row));
   boxes.hidden = false;
