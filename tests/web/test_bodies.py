@@ -24,6 +24,7 @@ def server(monkeypatch, capfd):
     monkeypatch.setattr(bodies, "BUDGET_BYTES", 8 * LIMIT)  # in the same proportion as the real ones
     app = guarded_app(Access(), docs=False, max_body_bytes=LIMIT)
     server = SimpleNamespace(queue=request_queue.RequestQueue(1), release=threading.Event(), done=[])
+    server.stalled, server.resume = threading.Event(), threading.Event()
 
     @app.post("/count")
     def count(values: list[int]):
@@ -31,7 +32,9 @@ def server(monkeypatch, capfd):
 
     @app.post("/work")
     async def work(request: Request):
-        body = await request.body()
+        if (body := await request.body()) == b"stall":  # holds up the event loop, so that requests pile up
+            server.stalled.set()
+            server.resume.wait(60)
         await server.queue.take(lambda: server.release.wait() and server.done.append(body[:5]))
 
     with running(app) as server.url, httpx.Client(base_url=server.url, timeout=60) as server.client:
@@ -85,6 +88,18 @@ def test_abandoned_requests_leave_the_queue_and_never_run(server):
     server.release.set()
     assert server.client.post("/work", content=b"next").is_success
     assert server.done == [b"first", b"next"]
+
+
+def test_a_burst_of_abandoned_requests_does_not_shut_out_the_next(server):
+    server.release.set()
+    with begin_upload(server, b"stall") as stalling:
+        wait_until(server.stalled.is_set)
+        for _ in range(request_queue.MAX_WAITING + 12):
+            begin_upload(server, b"gone").close()
+        with begin_upload(server, b"next") as following:
+            server.resume.set()
+            assert following.recv(100).startswith(b"HTTP/1.1 200")
+        stalling.recv(100)
 
 
 def test_a_dropped_or_stalled_upload_gives_its_memory_back(server, monkeypatch):

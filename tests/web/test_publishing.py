@@ -111,8 +111,13 @@ def content_of(answer):
         return answer.status_code
     if answer.headers["content-type"] != "application/json" or not isinstance(content := answer.json(), dict):
         return answer.status_code, answer.content
-    hits = {hit["id"]: hit | {"rank": None, "score": None} for hit in content.get("results", [])}
-    return answer.status_code, content | {"revision": None, "listing": None, "results": hits}
+    hits = {hit["id"]: hit | {"rank": None, "score": None, "fit": None} for hit in content.get("results", [])}
+    return answer.status_code, content | {
+        "revision": None,
+        "listing": None,
+        "nothing_fits": None,
+        "results": hits,
+    }
 
 
 def test_every_answer_is_as_if_the_index_held_nothing_else(top):

@@ -12,6 +12,7 @@ from sketchfind.serving.problems import Refusal, busy
 Result = TypeVar("Result")
 
 MAX_WAITING = 128
+_LOOKS_FOR_ROOM = 20  # a hundredth of a second apart
 
 
 class RequestQueue:
@@ -29,8 +30,7 @@ class RequestQueue:
 
     @asynccontextmanager
     async def turn(self, client: str | None = None) -> AsyncIterator[None]:
-        if self._waiting >= MAX_WAITING:
-            raise busy("too many requests are waiting")
+        await self._find_room()
         ticket = object()
         if client:
             self._newest[client] = ticket
@@ -44,3 +44,11 @@ class RequestQueue:
             self._waiting -= 1
             if client and self._newest.get(client) is ticket:
                 del self._newest[client]
+
+    async def _find_room(self) -> None:
+        """A burst of requests is read before the news that their clients have gone, which takes a few loop steps."""
+        for _ in range(_LOOKS_FOR_ROOM):
+            if self._waiting < MAX_WAITING:
+                return
+            await asyncio.sleep(0.01)
+        raise busy("too many requests are waiting")
