@@ -39,7 +39,7 @@ def test_more_like_this_combines_with_the_rest(user):
     user.stroke(SQUARE)
     user["words"].fill("Hafen 東京")
     user.filter("shape:landscape")
-    expect(user["notes"]).to_contain_text("Only the sketch was used")
+    expect(user["notes"]).to_contain_text("The words were not used")
     assert {"like", "sketch", "text", "filter"} <= {part for part, value in user.settled().items() if value}
     user.press(f"Remove: Like {name}")
     assert user.settled()["like"] == []

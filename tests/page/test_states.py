@@ -25,7 +25,7 @@ def test_an_empty_library_fills_while_the_page_is_open(serve, library, tmp_path)
     indexer.progress = Progress("downloading", 1300, 5000, 280, 300_000_000, 1_500_000_000)
     expect(user["indexing"]).to_contain_text("300 of 1,500 MB1,300 of 5,000")
     user.sees_first("002.jpg")
-    expect(user["notes"]).to_contain_text("matched by outline alone")
+    expect(user["notes"]).to_contain_text("not analysed yet")
 
     user.tiles.first.click()
     library.add(scenes.write_photos(folder, [4]), model=False)
