@@ -6,6 +6,7 @@ The library holds crops of the CC0 and public-domain photos that scikit-image sh
 import io
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -20,7 +21,7 @@ from sketchfind.arrays import Array
 DOCS = Path(__file__).parents[1] / "docs"
 
 # Each crop is its centre and its width, as shares of the photo.
-_CROPS = {
+_CROPS: dict[str, list[tuple[float, float, float]]] = {
     "coffee": [(0.5, 0.5, 0.88), (0.48, 0.36, 0.5), (0.62, 0.62, 0.4)],
     "chelsea": [(0.5, 0.5, 0.88), (0.55, 0.55, 0.55)],
     "astronaut": [(0.5, 0.375, 1), (0.72, 0.78, 0.55)],
@@ -81,7 +82,7 @@ def main() -> None:
         _write_photos(photos)
         with Library(index) as library:
             library.add(photos)
-        screen = {"viewport": {"width": 1280, "height": 730}, "device_scale_factor": 1.5}
+        screen: dict[str, Any] = {"viewport": {"width": 1280, "height": 730}, "device_scale_factor": 1.5}
         with serving(index) as server, opened(server.url, **screen) as page:
             page.locator("#indexing").wait_for(state="hidden")
             page.locator("#zoom").fill("220")

@@ -106,6 +106,7 @@ def test_of_two_files_the_later_one_wins(user, tmp_path):
 def test_a_file_is_not_blamed_for_the_server_nor_a_blank_one_opened(user, tmp_path):
     user.expected_faults += ["ERR_FAILED", "status of 400"]
     user.stroke(SQUARE)
+    user.settled()  # a request that is under way when routing starts goes unseen
     user.page.route("**/api/drawings", lambda route: route.abort(), times=1)
     (path := tmp_path / "pen.inkml").write_text("<ink/>")
     user.drop(path)

@@ -107,6 +107,8 @@ def test_labels_go_wherever_strokes_do(user, tmp_path):
     assert labels(user)["dog"][2] <= 600
     user.choose("Landscape")
     assert labels(user) == {"dog": near(*drawn["dog"])}
+    user.filter("-unicorn")  # the address is written a moment after a change, and this shows when
+    user.address_holds("unicorn")
     user.page.reload()
     assert labels(user) == {"dog": near(*drawn["dog"])}
     with user.page.expect_download() as download:
