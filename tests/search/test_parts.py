@@ -1,5 +1,7 @@
 """A picture that is indexed in detail is one hit, found by its best part, and a box can be an example."""
 
+import base64
+
 import httpx
 import numpy as np
 import pytest
@@ -96,14 +98,15 @@ def test_a_bad_box_is_refused(box):
 
 
 def test_boxes_over_http(archive, part):
-    picture, box, _ = part
+    picture, box, pixels = part
     with running(create_app(archive)) as url, httpx.Client(base_url=f"{url}/api", timeout=120) as api:
         (photo,) = archive.search(filter="name:000")
         request = {"like": [{"id": photo.id, "box": [0, 0, 1, 0.99]}], "method": "cl"}
         hits = api.post("/search", json=request).json()["results"]
         expected = archive.search(like=Crop(photo, (0, 0, 1, 0.99)), method="cl")
         assert [hit["box"] for hit in hits] == [hit.box and list(hit.box) for hit in expected]
-        assert any(hit["box"] for hit in hits)
+        request = {"like_file": base64.b64encode(pixels).decode(), "method": "cl", "filter": "page2"}
+        assert api.post("/search", json=request).json()["results"][0]["box"] == list(box)
 
         def explained(box):
             request = {"sketch": scenes.drawing(2).model_dump(), "method": "arp", "box": box}
