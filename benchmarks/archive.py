@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from common import report, run_parts
-from distortions import redrawn
 from PIL import Image
-from planting import planted as plant
-from planting import watermarked
 
+from benchmarks.common import report, run_parts
+from benchmarks.distortions import redrawn
+from benchmarks.planting import planted as plant
+from benchmarks.planting import watermarked
 from sketchfind import Library
 from sketchfind.files.tables import read_table
 from sketchfind.media.thumbnails import Box

@@ -22,10 +22,10 @@ _WITHOUT_NOISE = ("dc", "eh", "sc", "picturefinder")
 _RANDOM_ROWS = 5000  # repeated, since making a million would take longer than the benchmark
 
 
-def indexed(data: Path, work: Path, gallery: str) -> Path:
+def indexed(data: Path, work: Path, gallery: str, methods: Sequence[str] = ()) -> Path:
     """The real photos of "known-item" or "scenes", with no tags."""
     with Library(work / f"{gallery}.index") as library:
-        library.add(data / gallery / "photos")
+        library.add(data / gallery / "photos", methods=methods)
         return library.path
 
 

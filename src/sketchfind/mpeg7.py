@@ -24,6 +24,7 @@ from sketchfind.features.mpeg7 import edge_histogram as eh
 from sketchfind.features.mpeg7 import scalable_colour as sc
 from sketchfind.features.mpeg7.planes import to_planes
 from sketchfind.measures import mpeg7 as measures
+from sketchfind.measures.scanning import Distances
 from sketchfind.media.pictures import as_srgb, open_picture
 
 __all__ = [
@@ -122,7 +123,7 @@ def _require(name: str, value: object, allowed: Collection[object]) -> None:
         raise InputError(f"{name} must be one of {choices}, not {value!r}")
 
 
-def _scanned(distances: measures.Distances, record: Callable[[Any], Array]) -> Callable[[Any, Any], float]:
+def _scanned(distances: Distances, record: Callable[[Any], Array]) -> Callable[[Any, Any], float]:
     """The distance of two descriptors, by the index's scan over a column of one row."""
 
     def measure(first: Any, second: Any) -> float:

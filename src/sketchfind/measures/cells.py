@@ -73,9 +73,8 @@ def _bit_planes(vectors: Array) -> tuple[Array, Array]:
         for word in range(length // 64):
             ones = twos = fours = np.uint64(0)
             for i in range(64):
-                level = np.uint64(
-                    min(max(np.int32(vector[64 * word + i] * scale + np.float32(64)) - 60, 0), 7)
-                )
+                # Truncating is flooring once the value is positive.
+                level = np.uint64(min(max(int(vector[64 * word + i] * scale + np.float32(64)) - 60, 0), 7))
                 bit = np.uint64(i ^ 7)
                 ones |= (level & np.uint64(1)) << bit
                 twos |= (level >> np.uint64(1) & np.uint64(1)) << bit

@@ -145,7 +145,7 @@ def _frames(container: "InputContainer", stream: "VideoStream") -> Iterator[tupl
         for packet in container.demux(stream):
             with suppress(av.InvalidDataError):
                 for frame in packet.decode():
-                    time = time + period if frame.pts is None else max(0.0, frame.time - start)
+                    time = time + period if frame.time is None else max(0.0, frame.time - start)
                     for tag, value in stated.items():
                         if getattr(frame, tag) == _UNSPECIFIED:
                             setattr(frame, tag, value)
@@ -200,7 +200,7 @@ def _picture(stream: "VideoStream", frame: "VideoFrame", time: float, area: int 
         aspect = 1
     size = max(1, round(frame.width * aspect)), frame.height
     scaled = frame.reformat(*size_within(size, area), "rgb24", interpolation="BICUBIC")
-    image = scaled.to_image()  # type: ignore[no-untyped-call]
+    image = scaled.to_image()
     image.info["code_points"] = CodePoints(frame.color_primaries, frame.color_trc)
     orientation = _orientation(scaled)
     return Picture(to_srgb(image, orientation), *upright_size(size, orientation), time=time)
