@@ -133,7 +133,7 @@ def test_a_clip_whose_colour_only_its_container_states(tmp_path, codec):
     av = pytest.importorskip("av")
     path = tmp_path / "clip.mov"
     with av.open(str(path), "w") as container:
-        options = {"crf": "1", "x265-params": "log-level=none"}
+        options = {"crf": "1"} | ({"x265-params": "log-level=none"} if codec == "libx265" else {})
         stream = container.add_stream(codec, 25, options, width=192, height=64)
         container.mux([*stream.encode(av.VideoFrame.from_image(patches(BT2020, HLG))), *stream.encode()])
     content = bytearray(path.read_bytes())

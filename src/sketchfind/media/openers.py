@@ -32,8 +32,10 @@ def _open(data: bytes, kind: str) -> Image.Image:
     if kind == "JXL":
         require_extra("jxl")
         check_pixels(*jxl_size(data))
-        import_module("pillow_jxl")
-    elif kind in _LATE_PLUGINS:
+        from sketchfind.media.jxl import JxlFile
+
+        return JxlFile(io.BytesIO(data))
+    if kind in _LATE_PLUGINS:
         import_module(f"PIL.{_LATE_PLUGINS[kind]}ImagePlugin")
     return Image.open(io.BytesIO(data), formats=[kind])
 

@@ -32,6 +32,9 @@ def load(data: bytes, kind: str, opener: Callable[[bytes], Image.Image]) -> tupl
     image = None
     try:
         image = opener(data)
+        if kind in _DECODED_BY_ROWS and isinstance(image, ImageFile.ImageFile):
+            # On an error, Pillow drops the rows unless their memory was there before.
+            ImageFile.ImageFile.load_prepare(image)
         image.load()
     except UnreadableFile:
         raise

@@ -26,12 +26,12 @@ class Merger:
         """The `keep` tokens that would be missed most stay, and each of the others joins the nearest of those."""
         op, sizes = self._graph.op, self._sizes or np.ones(1)
         distances = self._squared_distances(op("Squeeze", stream, np.array([0])))
-        _, kept = self._graph.ops(2, "TopK", op("Mul", self._gaps(distances), sizes), keep)
+        _, kept = self._graph.ops(2, "TopK", op("Mul", self._gaps(distances), op("Sqrt", sizes)), keep)
         nearest = op("ArgMin", op("Gather", distances, kept, axis=1), axis=1, keepdims=0)
         members = op("Mul", op("OneHot", nearest, keep, np.array([0.0, 1.0]), axis=0), sizes)
         # Of two equal tokens that both stay, one gets no members.
         totals = op("Max", op("ReduceSum", members, np.array([1])), np.array(1e-6))
-        merged, before = op("MatMul", op("Div", members, totals), stream), self.by_patch(stream)
+        merged, before = self._means(op("Div", members, totals), stream), self.by_patch(stream)
 
         self._sizes = op("Squeeze", totals, np.array([1]))
         self._owners = op("Gather", nearest, self._owners) if self._owners else nearest
@@ -47,6 +47,13 @@ class Merger:
     def by_patch(self, stream: str) -> str:
         """The same, with what was each patch's own put back."""
         return self._graph.op("Add", self.repeated(stream), self._remainders) if self._remainders else stream
+
+    def _means(self, shares: str, stream: str) -> str:
+        """As long as their members are on average: a plain mean is shorter, so later layers would outweigh it."""
+        op, last = self._graph.op, np.array([-1])
+        means = op("MatMul", shares, stream)
+        lengths = op("MatMul", shares, op("ReduceL2", stream, last))
+        return op("Mul", means, op("Div", lengths, op("Max", op("ReduceL2", means, last), np.array(1e-6))))
 
     def _squared_distances(self, tokens: str) -> str:
         op = self._graph.op

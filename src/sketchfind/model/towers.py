@@ -16,7 +16,7 @@ from sketchfind.model import download, manifest, published
 from sketchfind.model.published import Copy, Span
 from sketchfind.model.shapes import REPOSITORY, WEIGHTS_SHA256
 
-_CONVERSIONS = {"vision": 6, "text": 2}  # raised whenever a tower's files change
+_CONVERSIONS = {"vision": 7, "text": 2}  # raised whenever a tower's files change
 _log = logging.getLogger(__name__)
 
 Advance = Callable[[int | None], object]

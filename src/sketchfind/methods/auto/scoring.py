@@ -14,6 +14,7 @@ from sketchfind.methods.auto.term import Term
 from sketchfind.methods.auto.terms import TERMS
 from sketchfind.methods.fusion import Mpeg7
 from sketchfind.search.context import Search
+from sketchfind.search.feedback import scores_with_feedback
 
 _MODEL_FREE = ("outline", "colour")
 _CELLS = (*_MODEL_FREE, "cells", "coarse_cells", "embedding", "traits")
@@ -33,7 +34,7 @@ def scores(search: Search, options: SketchOptions, *, model: bool) -> Array:
     found = cascades(search, options, model=model)
     if not found and search.query.likes:
         search.remarks.notes.append("only the example's colours and edges were used")
-        return Mpeg7().score(search)
+        return scores_with_feedback(Mpeg7(), search)
     parts, done = [np.empty(0, np.float32)], 0
     for cascade, count in found:
         parts.append(cascade.scores(search.over(search.rows[done:count], keep=search.keep)))
