@@ -9,8 +9,8 @@ import onnx
 from google.protobuf.message import DecodeError
 
 from sketchfind.arrays import Array
-from sketchfind.model import manifest
-from sketchfind.model.published import TOKENIZER, TOKENIZER_FILE, Copy, Weights
+from sketchfind.model import manifest, published
+from sketchfind.model.published import TOKENIZER_FILE, Copy, Weights
 from sketchfind.model.shapes import PATCH, WIDTH
 from sketchfind.model.siglip import rotation
 
@@ -23,7 +23,7 @@ def link_text(released: Path, folder: Path) -> bool:
     """The text tower's files serve as they are. False if they are damaged."""
     try:
         whole = (
-            Copy(TOKENIZER, released / TOKENIZER_FILE).verified() == TOKENIZER.size
+            Copy(published.TOKENIZER, released / TOKENIZER_FILE).verified() == published.TOKENIZER.size
             and manifest.checksum(released / "vocabulary.npy") == _VOCABULARY_SHA256
             and all(onnx.load(released / name).graph.output for name in ("text.onnx", "probe.onnx"))
         )
