@@ -25,7 +25,7 @@ def fit_sketches(network: Network, queries: Sequence[Tuning]) -> None:
     vectors = np.stack([local_vectors(each, np.arange(CELLS)) for each in encodings])
     place_means = np.average(vectors, axis=0, weights=weights)
     inked = np.array(
-        [each.cell_weights() @ (own - place_means) for each, own in zip(lines, vectors, strict=True)]
+        [each.cell_weights @ (own - place_means) for each, own in zip(lines, vectors, strict=True)]
     )
     embeddings = np.stack([each.embedding for each in encodings])
     roots = np.sqrt(weights)[:, None]

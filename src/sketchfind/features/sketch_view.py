@@ -1,5 +1,7 @@
 """What the model sees in a sketch."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import cv2
@@ -30,7 +32,8 @@ _SHARED_PART = 0.45
 _CONCEPT_SHARPNESS = 1.4  # less than for photos, since a sketch is the more ambiguous
 
 
-class Lines(NamedTuple):
+@dataclass(frozen=True)
+class Lines:
     """A sketch's lines as points, x and y from 0 to 1, and the part of the canvas that the model is shown."""
 
     points: Array
@@ -49,14 +52,16 @@ class Lines(NamedTuple):
         main = points[:, amounts > 0.5]
         return cls(points, amounts, main.min(axis=1), main.max(axis=1))
 
+    @cached_property
     def window(self) -> tuple[Array, float]:
         """The corner and the side of the square that the model is shown. It stays within the canvas."""
         side = float(np.clip((self.high - self.low).max() / _SHOWN_SIZE, 1 / _MOST_ZOOM, 1))
         return ((self.low + self.high - side) / 2).clip(0, 1 - side), side
 
+    @cached_property
     def cell_weights(self) -> Array:
         """The square root of the line in each cell of the window. A blank cell is unknown, and weighs nothing."""
-        corner, side = self.window()
+        corner, side = self.window
         x, y = np.floor((self.points - corner[:, None]) * (CELL_GRID / side)).astype(int)
         inside = (np.minimum(x, y) >= 0) & (np.maximum(x, y) < CELL_GRID)
         # To the fourth power, so that a part that is marked as mattering leads however much else was drawn.
@@ -66,7 +71,7 @@ class Lines(NamedTuple):
 
     def scene_share(self) -> float:
         """From 0 for a single thing to 1 for a whole scene."""
-        cover = np.count_nonzero(self.cell_weights()) / CELLS
+        cover = np.count_nonzero(self.cell_weights) / CELLS
         return float(np.clip((cover - _OBJECT_COVER) / (_SCENE_COVER - _OBJECT_COVER), 0, 1))
 
 
@@ -91,7 +96,7 @@ class SketchView(NamedTuple):
 
 def rendered(sketch: Sketch, lines: Lines, importance: Array | None) -> Rendering:
     """Black on white, enlarged if it is small, and with the lines that count less faded."""
-    corner, side = lines.window()
+    corner, side = lines.window
     centres = sketch.lines.view(np.uint8) * np.uint8(255)
     ink = cv2.dilate(centres, _disc(_BARE_PEN * side)) if sketch.ink is None else sketch.ink
     pen = cv2.sumElems(ink)[0] / cv2.sumElems(centres)[0] / side
@@ -113,11 +118,11 @@ def local_vectors(encoding: Encoding, cells: Array) -> Array:
 
 def sketch_view(encoding: Encoding, lines: Lines, style: Array) -> SketchView:
     fitted = sketch_constants()
-    inked = np.flatnonzero(weights := lines.cell_weights())
+    inked = np.flatnonzero(weights := lines.cell_weights)
     vectors = local_vectors(encoding, inked) - fitted.place_means[inked] - style @ fitted.style_means
     cells, regions = (_distinct(part, weights[inked]) for part in np.split(vectors, [CELL_BITS], axis=1))
     centred = encoding.embedding - style @ fitted.embedding_means
-    corner, side = lines.window()
+    corner, side = lines.window
     return SketchView(
         corner + (np.stack([inked % CELL_GRID, inked // CELL_GRID], axis=1) + 0.5) * (side / CELL_GRID),
         weights[inked],

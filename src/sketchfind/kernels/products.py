@@ -17,9 +17,9 @@ _THREAD_WORK = 3_000_000  # products, below which a second thread only costs tim
 def project(vectors: Array, basis: Array) -> Array:
     """`vectors @ basis.T` in float32."""
     flat = np.ascontiguousarray(vectors, np.float32).reshape(-1, basis.shape[1])
-    result = np.empty((len(flat), len(basis)), np.float32)
-    _products(flat, np.arange(len(flat)), basis, result)
-    return result.reshape(*vectors.shape[:-1], len(basis))
+    result = np.empty((len(basis), len(flat)), np.float32)
+    _products(basis, np.arange(len(basis)), flat, result)  # the basis is the larger, so it is read only once
+    return np.ascontiguousarray(result.T).reshape(*vectors.shape[:-1], len(basis))
 
 
 def scan_products(records: Array, rows: Array, queries: Array) -> Array:

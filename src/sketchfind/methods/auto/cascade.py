@@ -27,6 +27,8 @@ class Cut(NamedTuple):
 
 CANDIDATES, SHORTLIST = Cut(2048, 0.02), Cut(0, 0.0016)
 _ANYWHERE_WIDENING = 2  # without a place, the early stages know less
+# For a stage, the one that picks each picture's turns, and how many. The coarse one is too often wrong to pick one.
+_GUIDES = {Stage.ROUGH: (Stage.COARSE, 2), Stage.EXACT: (Stage.ROUGH, 1)}
 _THRESHOLD_SAMPLE = 2048
 _BELOW_CANDIDATES = 1000  # further than any rough score lies below zero
 
@@ -36,9 +38,25 @@ class BestPose:
     """The best score over the sketch's quarter turns."""
 
     scorers: list[Scorer]
+    guide: "BestPose | None" = None
+    """The stage before. Each row is then tried only in the `tries` turns that fit it best there."""
+    tries: int = 1
 
     def __call__(self, columns: Columns, rows: Array) -> Array:
-        return reduce(np.maximum, (scorer(columns, rows) for scorer in self.scorers))
+        return reduce(np.maximum, self.by_pose(columns, rows))
+
+    def by_pose(self, columns: Columns, rows: Array) -> list[Array]:
+        """Minus infinity where a turn was not tried."""
+        if self.guide is None:
+            return [scorer(columns, rows) for scorer in self.scorers]
+        tried = np.argsort(np.negative(self.guide.by_pose(columns, rows)), axis=0, kind="stable")[
+            : self.tries
+        ]
+        scores = np.full((len(self.scorers), len(rows)), -np.inf, np.float32)
+        for pose, scorer in enumerate(self.scorers):
+            if len(places := np.flatnonzero((tried == pose).any(axis=0))):
+                scores[pose, places] = scorer(columns, rows[places])
+        return list(scores)
 
 
 @dataclass(frozen=True)
@@ -72,10 +90,16 @@ class Cascade:
             poses[0].features[name] for name in dict.fromkeys(n for kind in kinds for n in kind.needs)
         ]
         self.columns = {each.name: poses[0].search.snapshot.column(each) for each in self.features}
+        self._stages: dict[Stage, BestPose] = {}
         self.exact = self.at(Stage.EXACT)
 
     def at(self, stage: Stage) -> BestPose:
-        return BestPose([Scorer(clues, self._kinds, self.tier, stage) for clues in self._poses])
+        if stage not in self._stages:
+            scorers = [Scorer(clues, self._kinds, self.tier, stage) for clues in self._poses]
+            earlier, tries = _GUIDES.get(stage, (None, 0))
+            guide = self.at(earlier) if earlier and len(scorers) > tries and self.has(earlier) else None
+            self._stages[stage] = BestPose(scorers, guide, tries)
+        return self._stages[stage]
 
     def has(self, stage: Stage) -> bool:
         """Whether an early stage would be cheaper than the next, and still read every part of the query."""

@@ -14,7 +14,7 @@ from sketchfind.features.feature import Feature
 from sketchfind.features.learned import LearnedFeatures
 from sketchfind.features.sketch_view import Lines, SketchView, rendered, sketch_view
 from sketchfind.ink.sketch import SIDE, NamedBox, Sketch
-from sketchfind.measures import layouts
+from sketchfind.measures import layouts, warping
 from sketchfind.measures.outline import OutlineMaps
 from sketchfind.methods.auto.options import SketchOptions
 from sketchfind.search.context import Search
@@ -33,6 +33,7 @@ class Clues:
         self.query = search.query
         learned = LearnedFeatures.of(search.network, for_query=True)._asdict()
         self.features: dict[str, Feature] = {"outline": outline.FEATURE, "colour": colour.FEATURE, **learned}
+        self._landings: dict[float, Array] = {}
 
     @cached_property
     def parts(self) -> dict[str, float]:
@@ -115,6 +116,12 @@ class Clues:
     def view(self) -> SketchView:
         pixels, style = rendered(self.sketch, self.lines, self.importance)
         return sketch_view(self.search.network.encode_query_image(pixels, sketch=True), self.lines, style)
+
+    def landings(self, spread: float) -> Array:
+        """Layouts x inked cells x CELLS: where each of the sketch's cells may land."""
+        if spread not in self._landings:
+            self._landings[spread] = warping.landings(self.layouts.moved(self.view.points), spread)
+        return self._landings[spread]
 
     def _strength_of_lines(self) -> float:
         """Lines give way if only a colour or a label is marked as mattering."""

@@ -37,7 +37,7 @@ def explanation(search: Search, options: SketchOptions, *, model: bool) -> Expla
     if not (found := cascades(search, options, model=model)):
         raise InputError("this picture is not yet analysed")
     cascade = found[0][0]
-    quarters = int(np.argmax([scorer(cascade.columns, rows)[0] for scorer in cascade.exact.scorers]))
+    quarters = int(np.argmax(cascade.exact.by_pose(cascade.columns, rows)))
     scorer, clues = cascade.exact.scorers[quarters], Clues(search, options, quarters)
     columns = scorer.own(cascade.columns)
     layout = int(scorer.by_hypothesis(cascade.columns, rows).argmax())

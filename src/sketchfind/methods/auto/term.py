@@ -32,6 +32,10 @@ class Stage(StrEnum):
             return np.eye(len(layouts.family), dtype=np.float32)
         return layouts.by_family() if self is Stage.ROUGH else layouts.as_one()
 
+    def blended(self, layouts: Layouts, values: Array) -> Array:
+        """From a first axis of layouts to one of hypotheses. Not by BLAS, whose threads would hold up the model."""
+        return values if self is Stage.EXACT else np.einsum("hl,l...->h...", self.hypotheses(layouts), values)
+
 
 class ZScore:
     """Turns one kind of raw score into standard ones, by how it spreads over the library's fixed sample."""

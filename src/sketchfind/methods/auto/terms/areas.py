@@ -79,5 +79,6 @@ def _moved(areas: Array, clues: Clues, stage: Stage) -> Array:
     edges = clues.layouts.moved(np.linspace(0, 1, colour.GRID + 1)[:, None].repeat(2, axis=1))
     across, down = (overlaps(edges[:, :-1, axis], edges[:, 1:, axis], colour.GRID) for axis in (0, 1))
     by_layout = down.transpose(0, 2, 1) @ areas.reshape(-1, 1, colour.GRID, colour.GRID) @ across
-    moved = stage.hypotheses(clues.layouts) @ by_layout.reshape(len(areas), len(edges), colour.GRID**2)
+    moved = stage.blended(clues.layouts, by_layout.reshape(len(areas), len(edges), -1).swapaxes(0, 1))
+    moved = moved.swapaxes(0, 1)
     return np.ascontiguousarray(moved / np.maximum(moved.sum(axis=2, keepdims=True), 1e-3), np.float32)

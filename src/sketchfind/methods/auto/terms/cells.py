@@ -8,7 +8,7 @@ import numpy as np
 from sketchfind.arrays import Array
 from sketchfind.features.learned import CELLS, coarsened
 from sketchfind.measures.cells import cell_scores
-from sketchfind.measures.warping import landings, template, warped_scores
+from sketchfind.measures.warping import template, warped_scores
 from sketchfind.methods.auto.clues import Clues
 from sketchfind.methods.auto.term import Columns, Stage, Term
 
@@ -16,17 +16,11 @@ from sketchfind.methods.auto.term import Columns, Stage, Term
 # thing holds together, but in a scene each thing is misplaced on its own.
 _TIGHT, _LOOSE = 0.07, 0.2
 _ELSEWHERE = 0.6
-_SHARPNESS = 1.0  # of the soft maximum over places, for similarities whose deviation over random bits is 1
 
 
 def _by_hypothesis(clues: Clues, stage: Stage, spread: float) -> Array:
     """Hypotheses x inked cells x CELLS: where each of the sketch's cells may land."""
-    by_layout = landings(clues.layouts.moved(clues.view.points), spread)
-    return (
-        by_layout
-        if stage is Stage.EXACT
-        else np.einsum("hl,lic->hic", stage.hypotheses(clues.layouts), by_layout)
-    )
+    return stage.blended(clues.layouts, clues.landings(spread))
 
 
 class _Template(Term):
@@ -60,7 +54,7 @@ class _Warped(Term):
 
     def __init__(self, clues: Clues, stage: Stage) -> None:
         super().__init__(clues, stage)
-        self._vectors = getattr(clues.view, self.needs[0]) * np.float32(_SHARPNESS)
+        self._vectors = getattr(clues.view, self.needs[0])
         self._weights = clues.view.weights
         self._family = clues.layouts.family
         anywhere = np.full((1, len(self._weights), CELLS), 1 / CELLS, np.float32)

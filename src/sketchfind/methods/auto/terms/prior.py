@@ -20,7 +20,7 @@ class Prior(Term):
 
     def __init__(self, clues: Clues, stage: Stage) -> None:
         super().__init__(clues, stage)
-        departures = stage.hypotheses(clues.layouts) @ clues.layouts.departures
+        departures = stage.blended(clues.layouts, clues.layouts.departures)
         self._values = np.vstack([np.ones(len(departures), np.float32), departures.T])[:, None]
 
     def raw(self, columns: Columns, rows: Array) -> Sequence[Array]:
