@@ -14,6 +14,7 @@ from scipy.stats import rankdata
 from sketchfind.features import outline
 from sketchfind.features.grids import pooled
 from sketchfind.features.learned import CELL_BITS, CELLS, CONCEPT_NUMBERS, CONCEPT_SHARES, pack_signs
+from sketchfind.kernels.moments import mean_and_deviation
 from sketchfind.kernels.products import project, scan_products
 from sketchfind.measures.cells import cell_scores, cell_similarities
 from sketchfind.measures.embedding import concept_scores
@@ -207,3 +208,10 @@ def test_ranking_of_many(best_every):
     scores, keys = random.normal(size=200_000).round(2).astype("f"), random.permutation(200_000).astype("u8")
     scores[::best_every] += 9
     assert (best_first(scores, keys, np.arange(len(keys)), 900) == np.lexsort((keys, -scores))[:900]).all()
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (5, 3), (512, 40)])
+def test_moments(shape):
+    sample = np.random.default_rng(0).normal(30, 0.1, shape).astype(np.float32)
+    expected = sample.mean(axis=0, dtype=float), sample.std(axis=0, dtype=float)
+    assert np.allclose(mean_and_deviation(sample), expected, rtol=1e-5, atol=1e-6)

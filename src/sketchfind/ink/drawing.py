@@ -129,23 +129,29 @@ class Drawing(BaseModel):
     def _paths(self) -> list["_Path"]:
         """The strokes on the sketch's grid. Raises `InputError` if tracing them would take too long."""
         scale = SIDE / np.array([self.width, self.height])
-        paths, travel = [], 0.0
+        # All at once, since a scene has many short strokes. First points are doubled, so that a tap leaves a dot.
+        points = np.array(
+            [point[:2] for stroke in self.strokes for point in (stroke.points[0], *stroke.points)]
+        ).reshape(-1, 2)
+        placed = _on_grid(points, scale)
+        fixed = np.rint(placed * 2**_SUBPIXEL_BITS).astype(np.int32)
+        lengths = np.r_[0, np.abs(np.diff(placed, axis=0)).sum(axis=1).cumsum()]
+        paths, travel, stop, zoom = [], 0.0, 0, math.sqrt(scale.prod())
         marks: list[Array] = []  # the `focus` strokes since the last of another tool
         for stroke in self.strokes:
-            # The first point is doubled so that a single tap leaves a dot.
-            points = np.array([point[:2] for point in (stroke.points[0], *stroke.points)])
+            start, stop = stop, stop + 1 + len(stroke.points)
             ring = None
             if stroke.tool == "focus":
-                marks.append(points)
+                marks.append(points[start:stop])
                 ring = closed_ring(marks, stroke.width)
             else:
                 marks.clear()
-            brush = min(max(round(stroke.width * math.sqrt(scale.prod())), 1), 2 * SIDE)
+            brush = min(max(round(stroke.width * zoom), 1), 2 * SIDE)
             thickness = _PEN_THICKNESS if stroke.tool == "pen" else brush
-            paths.append(
-                _Path(_on_grid(points, scale), thickness, None if ring is None else _on_grid(ring, scale))
-            )
-            travel += paths[-1].travel()
+            paths.append(_Path(fixed[start:stop], thickness, None if ring is None else _on_grid(ring, scale)))
+            # In widths of the canvas. The time that tracing takes goes by this.
+            travel += (lengths[stop - 1] - lengths[start] + thickness * (stop - start)) / SIDE
+            travel += _RING_TRAVEL * (ring is not None)
             if travel > MAX_TRAVEL:
                 raise InputError(
                     f"the strokes are longer than the limit of {MAX_TRAVEL:,} widths of the canvas"
@@ -161,18 +167,13 @@ class _Path(NamedTuple):
     """A stroke on the sketch's grid."""
 
     points: Array
+    """In fixed point, as OpenCV takes them."""
     thickness: int
     ring: Array | None
     """The outline of an area that the stroke fills."""
 
-    def travel(self) -> float:
-        """In widths of the canvas. The time that tracing takes goes by this."""
-        length = np.abs(np.diff(self.points, axis=0)).sum() + self.thickness * len(self.points)
-        return float(length) / SIDE + _RING_TRAVEL * (self.ring is not None)
-
     def trace(self, layer: Array, colour: tuple[int, ...], style: int = cv2.LINE_8) -> None:
-        fixed = np.rint(self.points * 2**_SUBPIXEL_BITS).astype(np.int32)
-        cv2.polylines(layer, [fixed], False, colour, self.thickness, style, _SUBPIXEL_BITS)
+        cv2.polylines(layer, [self.points], False, colour, self.thickness, style, _SUBPIXEL_BITS)
         if self.ring is not None:
             # By its outer contour, because filling the ring itself would leave a hole where it went round twice.
             outline = np.zeros((SIDE, SIDE), np.uint8)

@@ -21,7 +21,7 @@ _REMOVABLE = _removable()
 def thin(ink: Array) -> Array:
     """The one-pixel centre lines of a boolean picture, with its ends and connections kept."""
     padded = np.pad(ink, 1).view(np.uint8)
-    _peel(padded.ravel(), np.flatnonzero(padded), padded.shape[1], _REMOVABLE)
+    _peel(padded.ravel(), np.flatnonzero(padded.view(bool)), padded.shape[1], _REMOVABLE)
     return padded[1:-1, 1:-1].astype(bool)
 
 

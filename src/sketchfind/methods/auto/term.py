@@ -7,6 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from sketchfind.arrays import Array
+from sketchfind.kernels.moments import mean_and_deviation
 from sketchfind.measures.layouts import Layouts
 from sketchfind.methods.auto.clues import Clues
 
@@ -42,8 +43,7 @@ class ZScore:
 
     def __init__(self, sample: Array, typical: float | None, pictures: int | None = None) -> None:
         """`sample` is rows x hypotheses. The `typical` deviation is blended in: five pictures say little of one."""
-        self._mean = sample.mean(axis=0, dtype=float).astype(np.float32)
-        deviation = sample.std(axis=0, dtype=float)
+        self._mean, deviation = mean_and_deviation(sample)
         self.deviation = float(deviation.mean())
         typical = typical or self.deviation + 1e-9
         own = 1 - _TYPICAL_COUNTS_AS / ((pictures or len(sample)) + _TYPICAL_COUNTS_AS)
