@@ -23,6 +23,7 @@ from sketchfind.ink.sketch import SIDE, Sketch
 from sketchfind.model.network import Encoding
 
 _SHOWN_SIZE, _MOST_ZOOM = 0.7, 4.0  # a smaller drawing is enlarged to this share of the frame for the model
+_SHOWN_SIDE = 208  # pixels: at 192 a scene's fine lines blur, and 224 is slower and finds no more
 _USUAL_PEN, _WIDEST_PEN = 5.0, 7.5  # pixels of ink for each pixel of centre line
 _BARE_PEN = 3  # for lines of unknown width. Thickening a fine pen would close up its details.
 _FAINTEST_CELL = 0.15  # of the heaviest cell's weight: a lighter one costs time and changes nothing
@@ -106,7 +107,7 @@ def rendered(sketch: Sketch, lines: Lines, importance: Array | None) -> Renderin
     if importance is not None:
         ink = (ink * np.minimum(importance / importance[sketch.lines].max(), 1) ** 3).astype(np.uint8)
     (left, top), (right, bottom) = np.rint([corner * SIDE, (corner + side) * SIDE]).astype(int)
-    pixels = model_input(255 - ink[top:bottom, left:right])[..., None].repeat(3, axis=2)
+    pixels = model_input(255 - ink[top:bottom, left:right], _SHOWN_SIDE)[..., None].repeat(3, axis=2)
     scene, fine = lines.scene_share(), np.clip(1 - pen / _USUAL_PEN, 0, 1)
     return Rendering(pixels, np.array([1, scene, fine, scene * fine], np.float32))
 

@@ -91,7 +91,7 @@ class Network:
         return self._vision.damage() + self._text.damage()
 
     def encode_image(self, pixels: Array, *, all_cores: bool = False, sketch: bool = False) -> Encoding:
-        """Run on square RGB bytes with a side of 224 or 160. A query uses `all_cores`."""
+        """Run on square RGB bytes with a side of 224 or 160, or any for a `sketch`. A query uses `all_cores`."""
         grid = len(pixels) // PATCH
         patches = pixels.reshape(grid, PATCH, grid, PATCH, 3).transpose(0, 2, 1, 3, 4).reshape(1, grid**2, -1)
         inputs = {

@@ -28,7 +28,7 @@ class _Template(Term):
 
     reads = "lines"
     channels: ClassVar = {"likeness": 1.0}
-    sample_size = 256
+    sample_size = 192
     vectors: ClassVar[str]
 
     def __init__(self, clues: Clues, stage: Stage) -> None:

@@ -35,6 +35,7 @@ class RoughOutline(_Outline):
     """The best in each family of the layouts that are neither shifted nor slightly rescaled."""
 
     stages = (Stage.ROUGH,)
+    sample_size = 256
 
     def __init__(self, clues: Clues, stage: Stage) -> None:
         super().__init__(clues, stage)
