@@ -14,6 +14,7 @@ from sketchfind.methods.auto.clues import Clues
 Columns = Mapping[str, Array]
 
 _TYPICAL_COUNTS_AS = 16  # sample pictures
+_KNEE = 3.0  # the standard score at which `Diminishing` bends; the tuning files like 2 to 4 equally
 _LEAST_DEVIATION = 0.4  # of the typical one, for a library whose pictures are all alike
 
 
@@ -88,3 +89,18 @@ class Term:
     def evidence(self, raw: Sequence[Array]) -> Sequence[Array]:
         """One array for each channel. It may overwrite `raw`."""
         return [z_score(each) for z_score, each in zip(self.z_scores, raw, strict=True)]
+
+
+class Diminishing(Term):
+    """Each further deviation counts less at the last stage.
+
+    The model finds a typical picture of a thing very like any sketch of it, and that must not outweigh the rest.
+    """
+
+    def __init__(self, clues: Clues, stage: Stage) -> None:
+        super().__init__(clues, stage)
+        self._is_last = stage is Stage.EXACT
+
+    def evidence(self, raw: Sequence[Array]) -> Sequence[Array]:
+        scores = super().evidence(raw)
+        return [_KNEE * np.arcsinh(each / _KNEE) for each in scores] if self._is_last else scores

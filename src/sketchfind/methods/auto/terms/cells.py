@@ -10,7 +10,7 @@ from sketchfind.features.learned import CELLS, coarsened
 from sketchfind.measures.cells import cell_scores
 from sketchfind.measures.warping import template, warped_scores
 from sketchfind.methods.auto.clues import Clues
-from sketchfind.methods.auto.term import Columns, Stage, Term
+from sketchfind.methods.auto.term import Columns, Diminishing, Stage, Term
 
 # How far a part may lie from where its layout puts it, as standard deviations in shares of the frame. A single
 # thing holds together, but in a scene each thing is misplaced on its own.
@@ -46,7 +46,7 @@ class _Template(Term):
         return [cell_scores(self._templates, columns[self.needs[0]], rows)]
 
 
-class _Warped(Term):
+class _Warped(Diminishing):
     reads = "lines"
     stages = (Stage.EXACT,)
     channels: ClassVar = {"tight": 0.5, "loose": 0.5, "anywhere": 0.0}

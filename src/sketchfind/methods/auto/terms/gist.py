@@ -7,10 +7,10 @@ from sketchfind.arrays import Array
 from sketchfind.features.learned import WHITENED_LENGTH
 from sketchfind.measures.embedding import concept_scores, embedding_products
 from sketchfind.methods.auto.clues import Clues
-from sketchfind.methods.auto.term import Columns, Stage, Term
+from sketchfind.methods.auto.term import Columns, Diminishing, Stage
 
 
-class SketchEmbedding(Term):
+class SketchEmbedding(Diminishing):
     """The cosine of the two whitened embeddings."""
 
     reads = "lines"
@@ -27,7 +27,7 @@ class SketchEmbedding(Term):
         return [(products / columns["traits"][rows, WHITENED_LENGTH])[:, None]]
 
 
-class Concepts(Term):
+class Concepts(Diminishing):
     """Each side is compared with words first, which bridges the gap between drawings and photos."""
 
     reads = "lines"
