@@ -16,10 +16,8 @@ from sketchfind.methods.auto.scorer import SOFTNESS, soft_maximum
 from sketchfind.methods.auto.term import Stage
 from sketchfind.methods.auto.terms import TERMS
 
-_RIDGE, _SCENE_RIDGE = (
-    2e-4,
-    2e-3,
-)  # towards a term's own weights, and towards the same weight for scenes and things
+_RIDGE = 2e-4  # towards a term's own weights
+_SCENE_RIDGE = 2e-3  # towards the same weight for scenes and things
 _FAIR_AND_GOOD = (15, 55)  # percentiles of the targets' scores
 _STARTS = {f"{term.__name__} {name}": start for term in TERMS for name, start in term.channels.items()}
 _OFFSET = "Prior offset"

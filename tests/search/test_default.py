@@ -177,6 +177,11 @@ def test_words_find_untagged_photos(learned, words, name):
     assert seeds_of(learned.search(text=words))[0] == 1000 + list(REAL).index(name)
 
 
+def test_words_say_when_nothing_fits(learned):
+    assert learned.search(text="giraffe on the moon").nothing_fits
+    assert [hit.fit for hit in learned.search(text="a cat", limit=2)] == ["good", "poor"]
+
+
 def test_words_steer_a_sketch(learned):
     ring = Drawing(
         width=9,

@@ -10,7 +10,7 @@ from PIL import Image
 from scenes import seeds_of
 from skimage import data as samples
 
-from sketchfind import Auto, Library, Outline
+from sketchfind import Auto, InputError, Library, Outline
 from sketchfind.ink.drawing import Drawing, Label, Stroke
 from sketchfind.methods.auto.clues import Clues
 from sketchfind.methods.auto.scorer import Scorer
@@ -43,6 +43,13 @@ def labelled(*labels, strokes=()):
 @pytest.mark.parametrize(("left", "right"), PAIRS)
 def test_labels_find_things_in_their_places(pairs, left, right):
     assert pairs.search(labelled((left, LEFT), (right, RIGHT)))[0].path.stem == f"{left}-{right}"
+
+
+def test_stroke_json_may_be_a_dictionary(pairs):
+    drawing = labelled(("cat", LEFT), ("cup", RIGHT))
+    assert pairs.search(drawing.model_dump())[:] == pairs.search(drawing)[:]
+    with pytest.raises(InputError, match="box of label 1"):
+        pairs.search({"width": 4, "height": 3, "labels": [{"text": "cat"}]})
 
 
 def test_labels_may_be_in_any_language(pairs):

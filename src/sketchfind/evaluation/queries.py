@@ -1,6 +1,5 @@
 """Turns topics into the engine's queries, finding the files that their cells name."""
 
-import json
 import os
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
@@ -69,7 +68,7 @@ class Queries:
 
     def _source(self, column: str, cell: Any) -> Any:
         if column == "sketch" and isinstance(cell, Mapping):
-            return json.dumps(cell, default=list).encode()
+            return cell
         if column == "sketch" and isinstance(cell, str) and cell.startswith("{") and cell.endswith("}"):
             return cell.encode()
         if isinstance(cell, int | float | Mapping | list | None):

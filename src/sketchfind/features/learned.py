@@ -27,9 +27,7 @@ FULL_SIDE, QUICK_SIDE = shapes.GRID * shapes.PATCH, 160
 WHITENED_LENGTH, PLAIN_LENGTH = range(2)
 CONCEPT_NUMBERS, CONCEPT_SHARES = slice(3, 3 + CONCEPTS_KEPT), slice(3 + CONCEPTS_KEPT, 3 + 2 * CONCEPTS_KEPT)
 
-_CONCEPT_SHARPNESS = (
-    2.0  # for each deviation by which a concept fits better, the log of its odds grows so much
-)
+_CONCEPT_SHARPNESS = 2.0  # the log of a concept's odds grows so much for each deviation of its fit
 _ALL = slice(None)
 
 

@@ -1,11 +1,12 @@
 """Reads a sketch from a file of any accepted kind, told by its content."""
 
 import codecs
+import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from PIL import Image
@@ -24,7 +25,9 @@ from sketchfind.media.signatures import identify
 from sketchfind.media.srgb import from_array
 from sketchfind.media.uploads import read_upload
 
-SketchSource: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | Array | Drawing | Sketch
+SketchSource: TypeAlias = (
+    str | os.PathLike[str] | bytes | Mapping[str, Any] | Image.Image | Array | Drawing | Sketch
+)
 
 MAX_BYTES = 100 * 2**20
 MAX_TEXT_BYTES = 32 * 2**20
@@ -40,7 +43,7 @@ class NotASketch(UnreadableFile):
 
 
 def read_sketch(source: SketchSource) -> Sketch:
-    """The sketch in a file, a file's bytes, a picture in memory or a drawing.
+    """The sketch in a file, a file's bytes, a picture in memory, a drawing or parsed stroke JSON.
 
     Files may be stroke JSON, SVG, InkML or pictures. Raises `InputError`, with the file's name if it has one.
     """
@@ -80,6 +83,8 @@ def _read(source: SketchSource) -> Sketch | Drawing:
         return source
     if isinstance(source, bytes):
         return _read_bytes(source)
+    if isinstance(source, Mapping):
+        return read_stroke_json(json.dumps(source, default=lambda each: np.asarray(each).tolist()))
     if isinstance(source, np.ndarray):
         return read_pixels(_rgb(from_array(source)))
     if isinstance(source, Image.Image):

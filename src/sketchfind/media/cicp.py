@@ -24,9 +24,8 @@ _GAMMAS = {4: 2.2, 5: 2.8, 8: 1.0, 17: 2.6}
 
 _WHITE_NITS = 203  # of white paper in an HDR picture (ITU-R BT.2408)
 _HLG_PEAK_NITS, _HLG_GAMMA = 1000, 1.2  # BT.2100's reference display
-_KNEE = (
-    0.7  # of white: below it nothing changes, and white comes to level 237, which leaves room for highlights
-)
+# Of white: below it nothing changes, and white comes to level 237, which leaves room for highlights.
+_KNEE = 0.7
 _LIGHT_STEPS = 8192  # finer than sRGB's darkest level
 _BAND_PIXELS = 2**15  # stays in the processor's cache
 

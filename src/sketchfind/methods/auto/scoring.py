@@ -21,9 +21,7 @@ _CELLS = (*_MODEL_FREE, "cells", "coarse_cells", "embedding", "traits")
 TIERS = {"model-free": _MODEL_FREE, "cells": _CELLS, "regions": (*_CELLS, "regions", "coarse_regions")}
 """The features that a picture may have while indexing is under way. Each tier has its own weights."""
 
-_LEAST_PICTURES = (
-    24  # fewer cannot tell what is usual, so their scores would not compare with a poorer tier's
-)
+_LEAST_PICTURES = 24  # fewer cannot tell what is usual, so their scores would not compare with another tier's
 _WORDED = {"text": "words", "unwanted": "words", "labels": "labels"}
 _ONLY_AGAINST = {"unlike", "unwanted", "empty"}  # parts that cannot find anything by themselves
 

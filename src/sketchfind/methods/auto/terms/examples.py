@@ -15,10 +15,8 @@ from sketchfind.methods.auto.term import Columns, Stage, Term
 from sketchfind.methods.auto.terms.words import Unwanted
 from sketchfind.query.parts import Example
 
-_FAIR_AND_GOOD = (
-    0.3,
-    0.5,
-)  # the cosines that most photos of the same kind of thing reach, and that the closer do
+# The cosines that most photos of the same kind of thing reach, and that the closer do.
+_FAIR_AND_GOOD = (0.3, 0.5)
 _COPY_FLOOR = 0.25  # the cells of unrelated pictures seldom correspond better
 
 

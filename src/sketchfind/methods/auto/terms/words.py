@@ -14,8 +14,9 @@ from sketchfind.methods.auto.term import Columns, Stage, Term
 _FITTING = 4.5  # the standard score at which a picture simply shows the thing named
 _SENTENCE_BYTES = 40  # a text this long describes one picture, so that a still better fit says more
 _LEAST_DETAIL = 0.1
-# The model's cosines that most right pictures reach, and that the better half do: for a noun, and for a sentence.
-_NOUN_COSINES, _SENTENCE_COSINES = np.array([0.07, 0.095]), np.array([0.115, 0.145])
+# For a noun, a phrase and a sentence: the model's cosines that most right pictures reach, and that the better half do.
+_TEXT_BYTES = (8, 18, _SENTENCE_BYTES)
+_FAIR_AND_GOOD = ((0.08, 0.11, 0.118), (0.1, 0.13, 0.145))
 _CHANCE_LIKENESS = 1.0  # the standard score up to which a picture has nothing to do with something unwanted
 
 
@@ -28,10 +29,9 @@ class Words(Term):
         super().__init__(clues, stage)
         text = clues.search.network.encode_text(clues.query.text)
         self._query = text_query(text)
-        self._detail = np.float32(
-            np.clip(len(clues.query.text.encode()) / _SENTENCE_BYTES, _LEAST_DETAIL, 1) ** 2
-        )
-        cosines = _NOUN_COSINES + (_SENTENCE_COSINES - _NOUN_COSINES) * self._detail**0.5
+        length = len(clues.query.text.encode())
+        self._detail = np.float32(np.clip(length / _SENTENCE_BYTES, _LEAST_DETAIL, 1) ** 2)
+        cosines = np.array([np.interp(length, _TEXT_BYTES, each) for each in _FAIR_AND_GOOD])
         self.fair_and_good = tuple((cosines - text @ picture_constants().embedding_mean).tolist())
 
     def raw(self, columns: Columns, rows: Array) -> Sequence[Array]:
