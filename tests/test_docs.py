@@ -7,6 +7,7 @@ import json
 import os
 import re
 import shlex
+from itertools import takewhile
 from pathlib import Path
 
 import httpx
@@ -63,6 +64,21 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text("utf-8")] == []
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if page.name != "adding-a-method.md"], ids=lambda page: page.name
+)
+def test_the_commands_take_the_arguments_shown(page):
+    for line in re.findall(
+        r"^sketchfind (.*)", "".join(blocks(page, "sh")).replace("\\\n", ""), re.MULTILINE
+    ):
+        command, words = typer.main.get_command(app), shlex.split(line, comments=True)
+        while words and words[0] in getattr(command, "commands", ()):
+            command = command.commands[words.pop(0)]
+        parser = command.make_parser(command.context_class(command))
+        _, extra, _ = parser.parse_args(list(takewhile(lambda word: word not in "|>", words)))
+        assert extra == [], line
 
 
 def test_the_commands_print_what_the_docs_show(workplace):

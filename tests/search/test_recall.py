@@ -50,6 +50,21 @@ def test_the_model_finds_what_outlines_cannot(targets, queries, kind, floor):
     assert first(targets, queries[kind]) > floor > first(targets, queries[kind], "outline") + 0.2
 
 
+def test_a_small_library_calls_the_right_photo_a_fit_and_seldom_a_wrong_one(
+    queries, targets, network, tmp_path
+):
+    own, others = queries["things"][:60:3], queries["things"][60::3]
+    for query in own:
+        shutil.copy(query["photo"], tmp_path)
+    with Library(tmp_path.with_suffix(".index"), network=network) as library:
+        library.add(tmp_path)
+        present, absent = (
+            np.mean([library.search(query["sketch"]).nothing_fits for query in each])
+            for each in (own, others)
+        )
+    assert present < 0.3 < 0.5 < absent
+
+
 def test_mirrored_scenes_are_found_by_default(targets, queries):
     assert (
         first(targets, [each | {"sketch": ImageOps.mirror(each["sketch"])} for each in queries["scenes"]])

@@ -26,6 +26,7 @@ class Scorer:
         ]
         self._names = {name: clues.features[name].name for term in self.terms for name in term.needs}
         search = clues.search
+        self._pictures = len(search.snapshot.rows)
         for term in self.terms:
             if term.needs:
                 own = {name: search.snapshot.column(clues.features[name]) for name in term.needs}
@@ -64,8 +65,12 @@ class Scorer:
         """What the parts that can tell add up to, for a fair fit and a good one."""
         fitted = weights().fair_and_good
         parts = self._strengths
+        # In a small library the picture sought is much of the sample, which lowers its own standard scores.
+        allowance = np.log(max(1, Term.sample_size / self._pictures))
         marks = [
-            np.multiply(fitted[key], parts[part]) for part in parts if (key := f"{tier} {part}") in fitted
+            np.subtract(fitted[key], allowance) * parts[part]
+            for part in parts
+            if (key := f"{tier} {part}") in fitted
         ]
         for term, factors in zip(self.terms, self._factors, strict=True):
             if term.fair_and_good:
