@@ -220,3 +220,10 @@ def test_the_count_never_falls_and_is_full_only_at_the_end(states):
         assert done <= job.done <= job.total
         assert (job.done == job.total) == (not any(waiting.values()))
         done = job.done
+
+
+def test_progress_moves_while_the_first_of_two_methods_is_stored(library, tmp_path):
+    library.add(scenes.write_photos(tmp_path / "photos", range(6)), model=False)
+    steps = []
+    library.add(model=False, methods=["hog", "tensor"], progress=steps.append)
+    assert {(0, 6), (3, 6), (6, 6)} <= {(step.done, step.total) for step in steps}

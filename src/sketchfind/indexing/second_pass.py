@@ -1,5 +1,6 @@
 """The slow features: the model's, and those of methods that were asked for."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -32,7 +33,6 @@ class SecondPass:
         self._network = wanted.network
         self._learned = needs.learned(wanted.network) if wanted.network else []
         self._methods = wanted.methods
-        self._optional = [each for method in wanted.methods for each in method.features()]
         self._filler = filler
         self._executor = executor
         self._downloading = partial(monitor.step, "downloading")
@@ -47,7 +47,11 @@ class SecondPass:
             return self._filler.missing(features, final=final) + unread if features else 0
 
         rough = count(self._learned, final=True) if self._is_rough(self._learned, unread) else 0
-        return {"analysing": count(self._learned), "refining": rough, "computing": count(self._optional)}
+        # Methods are stored one after another, so each does its share of a picture.
+        optional = math.ceil(
+            sum(count(each.features()) for each in self._methods) / max(1, len(self._methods))
+        )
+        return {"analysing": count(self._learned), "refining": rough, "computing": optional}
 
     def run(self, between: Callable[[], None]) -> None:
         """Pictures that the model has not seen at all come first, then `between`, and then all that is left."""
