@@ -7,10 +7,13 @@ import numpy as np
 import pytest
 import scenes
 from family import stems
-from PIL import Image
+from PIL import Image, ImageOps
 from servers import running, sketchfind
+from skimage import data as samples
 
 from sketchfind import InputError, Library
+from sketchfind.features import colour
+from sketchfind.features.feature import Inputs
 from sketchfind.query.crops import Crop
 from sketchfind.search.parts import fold_parts
 from sketchfind.store import lookup
@@ -128,3 +131,13 @@ def test_more_parts_do_not_win_by_their_number(unit):
         scores, _ = fold_parts(rows, owners, unit * random.normal(size=len(rows)), rows.astype(np.uint64))
         winners += list(np.argsort(-scores)[:10] // 300)
     assert np.bincount(winners) / len(winners) == pytest.approx([1 / 3] * 3, abs=0.07)
+
+
+def test_a_drawing_on_any_paper_is_told_from_a_photo():
+    drawing = scenes.sketch_image(3).convert("L")
+    papers = [
+        ImageOps.colorize(drawing, ink, paper) for ink, paper in [("black", "white"), ("red", "#e0d0a8")]
+    ]
+    pictures = [*papers, Image.fromarray(samples.coffee()), Image.fromarray(samples.astronaut())]
+    records = np.array([colour.FEATURE.record(Inputs(np.asarray(each))) for each in pictures])
+    assert colour.on_paper(records).tolist() == [True, True, False, False]

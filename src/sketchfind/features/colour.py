@@ -11,6 +11,8 @@ GRID = 8
 BUSYNESS = 3
 """The plane after L, a and b, which are bytes as OpenCV scales them."""
 
+_PAPER_LIGHTNESS, _PAPER_TINTS = 170, 4  # of 255: yellowed paper passes, also under dense lines
+
 
 def _extract(inputs: Inputs) -> Array:
     small = cv2.resize(
@@ -26,3 +28,11 @@ def _extract(inputs: Inputs) -> Array:
 
 
 FEATURE = Feature("colour", "1", "u1", (4, GRID, GRID), _extract)
+
+
+def on_paper(records: Array) -> Array:
+    """For each record, whether at least half of the picture is light and of one tint."""
+    cells = records.reshape(len(records), -1, GRID**2).astype(np.float32)
+    usual = np.median(cells, axis=2, keepdims=True)
+    tints = np.median(np.abs(cells - usual)[:, 1:BUSYNESS].sum(axis=1), axis=1)
+    return np.asarray((usual[:, 0, 0] >= _PAPER_LIGHTNESS) & (tints <= _PAPER_TINTS))

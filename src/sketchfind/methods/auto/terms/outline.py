@@ -6,12 +6,14 @@ from typing import ClassVar
 import numpy as np
 
 from sketchfind.arrays import Array
+from sketchfind.features.colour import on_paper
 from sketchfind.features.outline import GRID
 from sketchfind.measures.outline import best_cosines, cosines
 from sketchfind.methods.auto.clues import Clues
 from sketchfind.methods.auto.term import Columns, Stage, Term
 
 _SURE = 3.5  # the standard score past which outlines seldom agree by chance, and so count for more
+_BY_CHANCE = 2.0  # what the best of a picture's layouts reaches anyway, which must not lift parts over photos
 _NEIGHBOURS = np.mgrid[-1:2, -1:2].reshape(2, -1).T
 
 
@@ -50,7 +52,10 @@ class RoughOutline(_Outline):
 class ExactOutline(_Outline):
     """Each layout with its neighbours, since outlines are finer than the steps between layouts."""
 
+    needs = ("outline", "colour")
     stages = (Stage.EXACT,)
+    channels: ClassVar = {**_Outline.channels, "with a drawn part": 1.0}
+    """A motif or a watermark is itself a drawing, so a copy follows its lines far better than it would a photo's."""
     sample_size = 128
 
     def __init__(self, clues: Clues, stage: Stage) -> None:
@@ -62,6 +67,20 @@ class ExactOutline(_Outline):
         _, distinct, groups = np.unique(keys, return_index=True, return_inverse=True)
         self._windows = clues.outline_maps.windows(sizing[distinct], shifts[distinct])
         self._groups = groups.reshape(-1, len(_NEIGHBOURS))
+        self._parts = clues.search.snapshot.parts
+
+    def raw(self, columns: Columns, rows: Array) -> Sequence[Array]:
+        is_drawn = np.isin(rows, self._parts)
+        if is_drawn.any():
+            is_drawn &= on_paper(columns["colour"][rows])
+        return *super().raw(columns, rows), is_drawn[:, None]
+
+    def calibrate(self, sample: Sequence[Array], typical: Sequence[float]) -> None:
+        super().calibrate(sample[:1], typical)
+
+    def evidence(self, raw: Sequence[Array]) -> Sequence[Array]:
+        agreement, beyond_chance = super().evidence(raw[:1])
+        return agreement, beyond_chance, (agreement - _BY_CHANCE) * raw[1]
 
     def found(self, columns: Columns, rows: Array, layout: int) -> tuple[Array, Array]:
         """For one row, the window that fits best near this layout, and its shift as a share of the frame."""
