@@ -25,7 +25,7 @@ class Cut(NamedTuple):
         return max(self.least, math.ceil(self.share * count))
 
 
-CANDIDATES, SHORTLIST = Cut(2048, 0.02), Cut(0, 0.0016)
+CANDIDATES, SHORTLIST = Cut(2048, 0.012), Cut(0, 0.0008)
 _ANYWHERE_WIDENING = 2  # without a place, the early stages know less
 # For a stage, the one that picks each picture's turns, and how many. The coarse one is too often wrong to pick one.
 _GUIDES = {Stage.ROUGH: (Stage.COARSE, 2), Stage.EXACT: (Stage.ROUGH, 1)}
