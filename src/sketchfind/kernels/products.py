@@ -23,9 +23,9 @@ def project(vectors: Array, basis: Array) -> Array:
 
 
 def scan_products(records: Array, rows: Array, queries: Array) -> Array:
-    """`records[rows] @ queries.T` on all cores, for integer records and int16 queries. Rows x queries, int32."""
+    """`records[rows] @ queries.T` on all cores, as rows x queries: int32 for int16 queries, else float32."""
     flat = records.reshape(len(records), queries.shape[1])
-    result = np.empty((len(rows), len(queries)), np.int32)
+    result = np.empty((len(rows), len(queries)), np.int32 if queries.dtype == np.int16 else np.float32)
     in_slices(
         lambda part: _products(flat, rows[part], queries, result[part]),
         len(rows),

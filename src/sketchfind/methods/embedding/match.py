@@ -8,8 +8,7 @@ from PIL import Image
 from sketchfind.arrays import Array
 from sketchfind.features.feature import Feature, Inputs
 from sketchfind.ink.sketch import Sketch
-from sketchfind.kernels.compiled import summing_kernel
-from sketchfind.measures.scanning import scan_rows
+from sketchfind.kernels.products import scan_products
 from sketchfind.model import shapes
 from sketchfind.model.network import Network
 from sketchfind.search.context import Search
@@ -55,16 +54,4 @@ def _as_drawn(sketch: Sketch) -> Array:
 
 def _best_products(vectors: Array, column: Array, rows: Array) -> Array:
     """Not through BLAS, whose threads would spin against the model's and make this baseline look slower."""
-    return scan_rows(_scan, column, rows, vectors)
-
-
-@summing_kernel
-def _scan(column: Array, rows: Array, best: Array, vectors: Array) -> None:
-    for index in range(len(rows)):
-        record = column[rows[index]]
-        best[index] = -np.inf
-        for vector in vectors:
-            product = np.float32(0)
-            for i in range(len(vector)):
-                product += vector[i] * record[i]
-            best[index] = max(best[index], product)
+    return np.asarray(scan_products(column, rows, vectors).max(axis=1))

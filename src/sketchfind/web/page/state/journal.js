@@ -5,7 +5,8 @@ import { siteName } from "../status.js";
 import { addressOf } from "./address.js";
 import { isDrawnOn } from "./state.js";
 
-// Browsers refuse more than some ten changes of the history a second.
+// Browsers refuse more than some ten changes of the history a second. The rest comes before a change, since
+// the browser's work on it would take a core from the search that has just begun.
 const REST_MS = 120;
 const UNWRITTEN = "sketchfind:unwritten";
 
@@ -66,13 +67,13 @@ export class Journal {
     const [entry] = this.#waiting;
     if (entry.back) await this.#goBack(entry.back);
     entry.back = 0;
+    if (entry.how === "replace") await new Promise((resolve) => setTimeout(resolve, REST_MS));
     const { state, how } = entry;
     const address = await addressOf(state);
     if (entry !== this.#waiting[0] || entry.state !== state) return; // dropped or changed meanwhile
     this.#waiting.shift();
     history[`${how}State`](state, "", address);
     document.title = titleOf(state);
-    if (how === "replace") await new Promise((resolve) => setTimeout(resolve, REST_MS));
   }
 
   /** @param {number} steps */
