@@ -19,7 +19,7 @@ _NEIGHBOURS = np.mgrid[-1:2, -1:2].reshape(2, -1).T
 
 class _Outline(Term):
     reads = "lines"
-    needs = ("outline",)
+    needs: ClassVar[tuple[str, ...]] = ("outline",)
     channels: ClassVar = {"agreement": 0.5, "beyond chance": 0.5}
 
     _windows: Array
