@@ -155,6 +155,7 @@ def test_a_file_that_kills_workers_is_skipped_by_name(machines, tmp_path):
     machines.add_workers(2, "--preload", tmp_path / "deadly.py")  # their nannies start them again
     folder = scenes.write_photos(tmp_path / "photos", range(8))
     result = sketchfind("index", folder, "--no-model", "--cluster", machines.address, "--json")
+    assert result.stdout, result.stderr
     report = json.loads(result.stdout)
     assert (report["added"], [each["path"] for each in report["skipped"]]) == (
         7,

@@ -22,6 +22,7 @@ from sketchfind.model.network import Network
 
 _TASKS_PER_THREAD = 2  # in flight, so that a worker has its next task while a result travels
 _this_thread = threading.local()
+_one_suspect = threading.Lock()
 
 
 class RemoteExecutor(Executor):
@@ -95,6 +96,15 @@ class _Job:
 
 
 def _run(client: Client, job: _Job) -> Any:
+    """Dask blames every task that a dying worker held. So each suspect is tried again, apart from the others."""
+    try:
+        return _run_once(client, job)
+    except KilledWorker:
+        with _one_suspect:
+            return _run_once(client, job)
+
+
+def _run_once(client: Client, job: _Job) -> Any:
     try:
         result = result_of(client, client.submit(job, key=f"sketchfind-{uuid4().hex}"))
     except CancelledError as error:

@@ -17,9 +17,9 @@ def live_workers(client: Client) -> dict[str, int]:
     try:
         if client.status != "running":
             raise ClusterUnavailable("the cluster's scheduler is gone")
-        if not (threads := client.nthreads()):
+        while not (threads := client.nthreads()):  # the one that came may be gone again
             client.wait_for_workers(1, timeout=PATIENCE_SECONDS)
-        return dict(sorted((threads or client.nthreads()).items()))
+        return dict(sorted(threads.items()))
     except TimeoutError:
         raise ClusterUnavailable("the cluster has no workers") from None
     except OSError as error:
