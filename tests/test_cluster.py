@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 from contextlib import ExitStack
+from unittest import mock
 
 import pytest
 import scenes
@@ -14,6 +15,7 @@ from servers import serving, sketchfind, wait_until
 
 from sketchfind import Arp, Auto, Library, Mpeg7
 from sketchfind.cluster import Cluster, workers
+from sketchfind.cluster.workers import result_of
 from sketchfind.errors import ClusterUnavailable
 from sketchfind.indexing import reading
 from sketchfind.ink.drawing import Label, Stroke
@@ -148,6 +150,12 @@ def test_workers_return_only_their_best_and_serve_uses_them(machines, tmp_path, 
         before = tasks()
         found = server.client.post("/api/search", json={"sketch": sketch.model_dump()}).json()["results"]
         assert (found[0]["id"], tasks() > before) == (expected[0].id, True)
+
+
+def test_a_wait_that_dask_cancels_is_taken_up_again(machines):
+    machines.add_workers(1)
+    future = mock.Mock(**{"result.side_effect": [UnboundLocalError, 7], "done.return_value": False})
+    assert result_of(machines.client, future) == 7
 
 
 def test_a_file_that_kills_workers_is_skipped_by_name(machines, tmp_path):

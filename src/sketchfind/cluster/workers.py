@@ -31,7 +31,7 @@ def result_of(client: Client, future: Future[Any]) -> Any:
     while True:
         try:
             return future.result(timeout=2)
-        except TimeoutError:
+        except (TimeoutError, UnboundLocalError):  # Dask raises the latter if its own wait is cancelled
             if future.done():
                 return future.result()
             live_workers(client)
