@@ -33,7 +33,9 @@ def test_each_cluster_becomes_its_mean_and_counts_by_its_size(seed):
     tokens = 10 * np.eye(8)[clusters] + random.normal(0, 0.05, (40, 8))
     merged, repeated, by_patch, bias = merged_twice(tokens, 15, 4)
     means = np.array([tokens[clusters == cluster].mean(axis=0) for cluster in range(4)])
-    np.testing.assert_allclose(repeated, means[clusters], atol=2e-3)
+    lengths = np.bincount(clusters, np.linalg.norm(tokens, axis=1)) / np.bincount(clusters)
+    means *= (lengths / np.linalg.norm(means, axis=1))[:, None]
+    np.testing.assert_allclose(repeated, means[clusters], atol=1e-4)
     np.testing.assert_allclose(by_patch, tokens, atol=1e-4)
     np.testing.assert_allclose(np.exp(bias[0, 0]), np.bincount(clusters)[merged.argmax(axis=1)], rtol=1e-4)
 

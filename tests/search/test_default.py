@@ -86,8 +86,8 @@ def test_plain_options(either, option):
 
 
 def test_the_default_weighs_a_mirrored_or_small_drawing_but_not_a_turned_one(either):
-    mirrored = [either.search(scenes.drawing(seed, MISTAKES["mirrored"]), limit=5) for seed in SEEDS]
-    assert sum(seed in seeds_of(hits) for seed, hits in zip(SEEDS, mirrored, strict=True)) >= 5
+    for seed in SEEDS:
+        assert seed in seeds_of(either.search(scenes.drawing(seed, MISTAKES["mirrored"]), limit=5))
     assert found(either, change=MISTAKES["anywhere"]) >= 5
     assert found(either, change=MISTAKES["turned"]) <= 2
 
